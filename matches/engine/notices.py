@@ -1,0 +1,44 @@
+"""What the engine says about a report: a stable code, and a sentence a player can act on."""
+
+from collections.abc import Callable
+
+
+class Notice:
+    """A code and a sentence with its parameters kept apart, so that a page can translate it."""
+
+    def __init__(self, code: str, sentence: str, *, field: str | None = None, **params: object):
+        self.code = code
+        self.sentence = sentence
+        self.field = field
+        self.params = params
+
+    def message(self, translate: Callable[[str], str] = str) -> str:
+        return translate(self.sentence).format(**self.params)
+
+    def as_json(self) -> dict[str, str]:
+        about = {"field": self.field} if self.field else {}
+        return {"code": self.code, "message": self.message(), **about}
+
+    def __str__(self) -> str:
+        return self.message()
+
+
+class Refusal(Notice, Exception):
+    """Proof that something can't have happened, or can't be read."""
+
+    move: int | None = None
+    """Which entry of a written record of moves is at fault, counting from 1."""
+
+    def message(self, translate: Callable[[str], str] = str) -> str:
+        said = super().message(translate)
+        return said if self.move is None else translate("Move {move}: {said}").format(move=self.move, said=said)
+
+
+def quoted(value: object) -> str:
+    """A user's value, short and printable enough to repeat in a sentence."""
+    if isinstance(value, list | dict):
+        return "a list" if isinstance(value, list) else "an object"
+    if isinstance(value, int) and abs(value) >= 10**20:
+        return "a number that long"
+    text = "".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in str(value)[:21])
+    return f"“{text[:20]}…”" if len(text) > 20 else f"“{text}”"
