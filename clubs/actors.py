@@ -1,0 +1,26 @@
+"""Who is making a change."""
+
+from dataclasses import dataclass
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class ActorKind(models.TextChoices):
+    ORGANISER = "organiser", _("The desk")
+    TOKEN = "token", _("API")
+    SIDE = "side", _("Players")
+    BOT = "bot", _("Bots")
+
+
+@dataclass(frozen=True)
+class Actor:
+    kind: ActorKind
+    name: str
+    side: int | None = None
+    """The side of the match that a player's link speaks for."""
+
+    @property
+    def is_desk(self) -> bool:
+        """Whether their word is final, and needs nobody's confirmation."""
+        return self.kind is not ActorKind.SIDE

@@ -1,0 +1,3 @@
+from . import clubs, players
+
+__all__ = ["clubs", "players"]

@@ -1,0 +1,135 @@
+"""The base of every admin page: it sees only the organiser's clubs, and writes only through services."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import models
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from clubs.errors import Refused
+from clubs.models import Club
+from clubs.views import organiser
+
+Model = TypeVar("Model", bound=models.Model)
+
+
+class ClubScopedAdmin(admin.ModelAdmin[Model]):
+    club_path = "club"
+    """The lookup from this model to its club."""
+
+    actions = None
+    list_per_page = 100
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Model]:
+        return super().get_queryset(request).filter(**{f"{self.club_path}__in": clubs_of(request)})
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return True
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return True
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        columns = super().get_list_display(request)
+        return columns if clubs_of(request).count() > 1 else [column for column in columns if column != "club"]
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Model:
+        """A 404 for what is missing or another club's, where Django would redirect."""
+        return get_object_or_404(self.get_queryset(request), pk=_as_id(object_id))
+
+    def get_form(self, request: HttpRequest, obj: Model | None = None, change: bool = False, **kwargs: Any) -> Any:
+        refused: Refused | None = getattr(request, "refused", None)
+        base: Any = super().get_form(request, obj, change, **kwargs)
+
+        class Form(base):
+            def __init__(self, *args: Any, **kwargs: Any):
+                super().__init__(*args, **kwargs)
+                if "club" in self.fields:
+                    _offer_clubs(self.fields["club"], request, settled=obj is not None)
+
+            def _post_clean(self) -> None:
+                super()._post_clean()
+                if refused:
+                    refused.show_on(self)
+
+        return Form
+
+    def formfield_for_dbfield(self, db_field: models.Field, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
+        """Plain widgets, without the admin's pop-ups, and choices from the organiser's clubs alone."""
+        if db_field.related_model not in (None, Club):
+            kwargs["queryset"] = db_field.related_model._default_manager.filter(club__in=clubs_of(request))  # type: ignore[union-attr]
+        return db_field.formfield(**kwargs)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refused as refused:
+            # The transaction has been rolled back. Go through the form again, this time with the refusal on it.
+            request.refused = refused  # type: ignore[attr-defined]
+            return super().changeform_view(request, *args, **kwargs)
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Model:
+        """Call the service that adds or changes the object, and return the object."""
+        raise NotImplementedError
+
+    def save_model(self, request: HttpRequest, obj: Model, form: forms.ModelForm, change: bool) -> None:
+        """Done already, by the service."""
+
+    def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
+        """Done already, by the service."""
+
+    def route(self, address: str, view: Callable[..., HttpResponse], *, post: bool = False) -> URLPattern:
+        """A page or a button under one object. The view is given that object, if it is the organiser's."""
+
+        def scoped(request: HttpRequest, object_id: str, **kwargs: Any) -> HttpResponse:
+            return view(request, self.get_object(request, object_id), **kwargs)
+
+        guarded = self.admin_site.admin_view(require_POST(scoped) if post else scoped)
+        name = f"{self.opts.app_label}_{self.opts.model_name}_{view.__name__}"
+        return path(f"<int:object_id>/{address}", guarded, name=name)
+
+    def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        return render(request, template, {**self.admin_site.each_context(request), "opts": self.opts, **context})
+
+
+def clubs_of(request: HttpRequest) -> models.QuerySet[Club]:
+    return Club.objects.filter(organisers=organiser(request))
+
+
+@contextmanager
+def told(request: HttpRequest, success: str) -> Iterator[None]:
+    """Run a button's service, and tell the organiser how it went."""
+    try:
+        yield
+    except Refused as refused:
+        messages.error(request, refused.message)
+    else:
+        messages.success(request, success)
+
+
+def _offer_clubs(field: forms.ModelChoiceField, request: HttpRequest, *, settled: bool) -> None:
+    clubs = clubs_of(request).order_by("is_demo", "pk")
+    field.queryset, field.empty_label, field.initial, field.disabled = clubs, None, clubs.first(), settled
+    if settled or len(clubs) == 1:
+        field.widget = forms.HiddenInput()
+
+
+def _as_id(text: str | int) -> int:
+    return int(text) if str(text).isascii() and str(text).isdigit() and len(str(text)) < 19 else 0

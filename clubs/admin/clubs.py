@@ -1,0 +1,96 @@
+"""A club's settings, its organisers and its API tokens."""
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from clubs.errors import refusals_shown_on
+from clubs.forms import ClubForm, NameForm
+from clubs.models import Club, Invitation
+from clubs.services import accounts, clubs, tokens
+from clubs.views import organiser
+
+from .base import ClubScopedAdmin, told
+
+
+@admin.register(Club)
+class ClubAdmin(ClubScopedAdmin[Club]):
+    club_path = "pk"
+    form = ClubForm
+    list_display = ["name", "time_zone", "access_link"]
+    ordering = ["is_demo", "name"]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("access/", self.access),
+            self.route("organisers/<int:pk>/remove/", self.remove_organiser, post=True),
+            self.route("invitations/<int:pk>/withdraw/", self.withdraw_invitation, post=True),
+            self.route("tokens/<int:pk>/revoke/", self.revoke_token, post=True),
+            self.route("remove-demo/", self.remove_demo),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description=gettext_lazy("Who can get in"))
+    def access_link(self, club: Club) -> str:
+        address = reverse("admin:clubs_club_access", args=[club.pk])
+        return format_html('<a href="{}">{}</a>', address, _("Colleagues and API tokens"))
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Club:
+        if change:
+            return clubs.update_club(form.instance, **form.cleaned_data)
+        return clubs.create_club(organiser=organiser(request), **form.cleaned_data)
+
+    def access(self, request: HttpRequest, club: Club) -> HttpResponse:
+        """Secrets are shown in the answer to the POST that made them, so that they never rest in a cookie."""
+        asked = request.POST.get("make")
+        invite = NameForm(request.POST if asked == "invitation" else None, prefix="invite", label=_("Who is it for?"))
+        token = NameForm(request.POST if asked == "token" else None, prefix="token", label=_("What will use it?"))
+        made = {}
+        if invite.is_valid():
+            with refusals_shown_on(invite):
+                made["new_invitation"] = request.build_absolute_uri(accounts.invite(club, invite.cleaned_data["name"]))
+        if token.is_valid():
+            with refusals_shown_on(token):
+                made["new_token"] = tokens.create_token(club, token.cleaned_data["name"])
+        return self.page(
+            request,
+            "admin/clubs/access.html",
+            title=club.name,
+            club=club,
+            memberships=club.memberships.select_related("user").order_by("pk"),
+            invitations=Invitation.objects.usable().filter(club=club).order_by("pk"),
+            tokens=club.tokens.filter(revoked_at=None).order_by("pk"),
+            invite_form=invite,
+            token_form=token,
+            **made,
+        )
+
+    def remove_organiser(self, request: HttpRequest, club: Club, pk: int) -> HttpResponse:
+        membership = get_object_or_404(club.memberships, pk=pk)
+        with told(request, _("%(name)s is no longer an organiser of this club.") % {"name": membership.user}):
+            accounts.remove_organiser(membership)
+        if not club.memberships.filter(user=organiser(request)).exists():
+            return redirect("admin:index")
+        return redirect("admin:clubs_club_access", club.pk)
+
+    def withdraw_invitation(self, request: HttpRequest, club: Club, pk: int) -> HttpResponse:
+        with told(request, _("The invitation no longer works.")):
+            accounts.withdraw_invitation(get_object_or_404(club.invitations, pk=pk))
+        return redirect("admin:clubs_club_access", club.pk)
+
+    def revoke_token(self, request: HttpRequest, club: Club, pk: int) -> HttpResponse:
+        with told(request, _("The token no longer works.")):
+            tokens.revoke_token(get_object_or_404(club.tokens, pk=pk))
+        return redirect("admin:clubs_club_access", club.pk)
+
+    def remove_demo(self, request: HttpRequest, club: Club) -> HttpResponse:
+        if request.method != "POST":
+            return self.page(request, "admin/clubs/remove_demo.html", title=_("Remove the demo club?"), club=club)
+        with told(request, _("The demo club is gone.")):
+            clubs.remove_demo(club)
+        return redirect("admin:index")

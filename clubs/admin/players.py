@@ -1,0 +1,26 @@
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+
+from clubs.models import Player
+from clubs.services.players import create_player, update_player
+
+from .base import ClubScopedAdmin
+
+
+@admin.register(Player)
+class PlayerAdmin(ClubScopedAdmin[Player]):
+    fields = ["club", "name", "email"]
+    list_display = ["name", "email", "club"]
+    list_select_related = ["club"]
+    search_fields = ["name", "email"]
+    ordering = ["name"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return True  # Django refuses by itself once a pair, an entry or a sheet names the player.
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Player:
+        said = form.cleaned_data
+        if change:
+            return update_player(form.instance, name=said["name"], email=said["email"])
+        return create_player(said["club"], said["name"], said["email"])

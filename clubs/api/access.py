@@ -1,0 +1,40 @@
+"""Who is calling the API, and what they may reach."""
+
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.utils.translation import gettext as _
+from rest_framework import authentication, exceptions, permissions
+from rest_framework.request import Request
+
+from clubs.models import Token
+from clubs.services.tokens import find_token
+
+
+class TokenAuthentication(authentication.BaseAuthentication):
+    """`Authorization: Bearer TOKEN`. A token stands for a club, not for a user."""
+
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Token] | None:
+        header = request.headers.get("Authorization")
+        if not header:
+            return None
+        scheme, _space, secret = header.strip().partition(" ")
+        if scheme.lower() != "bearer":
+            raise exceptions.AuthenticationFailed(_("Send the token as “Authorization: Bearer TOKEN”."))
+        token = find_token(secret.strip())
+        if token is None:
+            raise exceptions.AuthenticationFailed(_("This token is unknown, or has been revoked."))
+        return AnonymousUser(), token
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class HasToken(permissions.BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.auth, Token)
+
+
+class HasTokenToWrite(HasToken):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return request.method in permissions.SAFE_METHODS or super().has_permission(request, view)

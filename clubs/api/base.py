@@ -1,0 +1,104 @@
+"""The bases of the API: every queryset and every id in a body starts from the caller's club."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
+from rest_framework import permissions, serializers, status, viewsets
+from rest_framework.response import Response
+
+from clubs.actors import Actor
+from clubs.errors import Refused
+from clubs.models import Club, Token
+
+MAX_LIST = 5000
+
+
+class ClubViewSet(viewsets.GenericViewSet):
+    club_path = "club"
+    """The lookup from this view's model to its club."""
+    public: models.Q | None = None
+    """The objects that anybody may read. Without it, a club's objects are its own."""
+
+    lookup_value_regex = "[0-9]{1,18}"
+
+    @property
+    def token(self) -> Token | None:
+        return self.request.auth if isinstance(self.request.auth, Token) else None
+
+    @property
+    def club(self) -> Club:
+        assert self.token, "Only for actions that need a token."
+        return self.token.club
+
+    @property
+    def actor(self) -> Actor:
+        assert self.token, "Only for actions that need a token."
+        return self.token.as_actor()
+
+    def get_queryset(self) -> models.QuerySet:
+        """A list holds the caller's own objects. Another club's public ones can be read by id, but never written."""
+        everything = super().get_queryset()
+        if self.token is None:
+            return everything.none() if self.public is None else everything.filter(self.public)
+        own = models.Q(**{self.club_path: self.token.club_id})
+        reading_one = self.detail and self.request.method in permissions.SAFE_METHODS
+        return everything.filter(own | self.public if reading_one and self.public is not None else own)
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "club_id": self.token.club_id if self.token else None}
+
+    def read(self, serializer: type[serializers.BaseSerializer], **options: Any) -> Any:
+        """The request's body, validated."""
+        reader = serializer(data=self.request.data, context=self.get_serializer_context(), **options)
+        reader.is_valid(raise_exception=True)
+        return reader.validated_data
+
+    def answer(self, serializer: type[serializers.BaseSerializer], value: Any, status: int = 200) -> Response:
+        context = self.get_serializer_context()
+        return Response(serializer(value, many=isinstance(value, list), context=context).data, status)
+
+    def answer_page(self, serializer: type[serializers.BaseSerializer], values: Any) -> Response:
+        return self.get_paginated_response(self.answer(serializer, list(self.paginate_queryset(values) or [])).data)
+
+    def create_one_or_many(
+        self, serializer: type[serializers.BaseSerializer], create: Callable[[list[dict[str, Any]]], list[Any]]
+    ) -> Response:
+        """Take an object or a list of them, all or nothing, and answer in kind."""
+        if not isinstance(self.request.data, list):
+            return self.answer(serializer, create([self.read(serializer)])[0], status.HTTP_201_CREATED)
+        if len(self.request.data) > MAX_LIST:
+            raise Refused("too_many", _("Send at most %(most)d at a time.") % {"most": MAX_LIST})
+        return self.answer(serializer, create(self.read(serializer, many=True)), status.HTTP_201_CREATED)
+
+
+def one_or_many(serializer: type[serializers.Serializer]) -> PolymorphicProxySerializer:
+    """The schema of `create_one_or_many`."""
+    name = f"{serializer.__name__.removesuffix('Serializer')}OrList"
+    return PolymorphicProxySerializer(name, [serializer, serializer(many=True)], None, many=False)
+
+
+@extend_schema_field(int)
+class OwnId(serializers.PrimaryKeyRelatedField):
+    """The id of one of the caller's own objects. Another club's id is as unknown as one that doesn't exist."""
+
+    default_error_messages = {"does_not_exist": _("Your club has nothing with the id {pk_value}.")}
+
+    def __init__(self, **kwargs: Any):
+        super().__init__(pk_field=serializers.IntegerField(min_value=1, max_value=2**63 - 1), **kwargs)
+
+    def get_queryset(self) -> models.QuerySet:
+        return super().get_queryset().filter(club=self.context["club_id"])  # type: ignore[union-attr]
+
+
+@extend_schema_field({"type": "string", "format": "uri"})
+class PageUrl(serializers.ReadOnlyField):
+    """The address of an object's page for people."""
+
+    def __init__(self) -> None:
+        super().__init__(source="get_absolute_url")
+
+    def to_representation(self, value: str) -> str:
+        return self.context["request"].build_absolute_uri(value)

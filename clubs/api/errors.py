@@ -1,0 +1,55 @@
+"""One shape for every error: {"errors": [{"code", "message", "field"?}]}."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import RestrictedError
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions, serializers, status
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+from rest_framework.views import exception_handler
+
+from clubs.errors import Conflict, Refused
+
+
+class ErrorSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    message = serializers.CharField()
+    field = serializers.CharField(required=False, help_text="In a list, the position comes first: 2.name")
+
+
+class ErrorsSerializer(serializers.Serializer):
+    errors = ErrorSerializer(many=True)  # type: ignore[assignment]
+
+
+def as_errors(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, RestrictedError):
+        error = Conflict("in_use", _("This can't be deleted, because entries or score sheets depend on it."))
+    if isinstance(error, Refused):
+        code = status.HTTP_409_CONFLICT if isinstance(error, Conflict) else status.HTTP_400_BAD_REQUEST
+        return Response({"errors": [_error(error.code, error.message, error.field)]}, code)
+    if isinstance(error, Http404):
+        error = exceptions.NotFound(_("There is nothing with that id, or it belongs to another club."))
+    response = exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.APIException):
+        response.data = {"errors": list(_flatten(error.detail, ()))}
+    return response
+
+
+def _flatten(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, str]]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _flatten(inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key)))
+    elif isinstance(detail, list):
+        for index, inner in enumerate(detail):
+            yield from _flatten(inner, path if isinstance(inner, str) else (*path, str(index)))
+    else:
+        yield _error(detail.code, str(detail), ".".join(path))
+
+
+def _error(code: str, message: str, field: str | None) -> dict[str, str]:
+    # A message may repeat the caller's text, and half a surrogate pair in it can't be sent back as UTF-8.
+    printable = {"code": code, "message": message, **({"field": field} if field else {})}
+    return {key: str(text).encode(errors="replace").decode() for key, text in printable.items()}

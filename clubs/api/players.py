@@ -1,0 +1,55 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.errors import Refused
+from clubs.models import Player
+from clubs.services.players import create_players, update_player
+from clubs.text import NAME_LENGTH, clean_text
+
+from .base import ClubViewSet, PageUrl, one_or_many
+
+
+class NameField(serializers.CharField):
+    """Text, cleaned here as well as in the service, so that an error in a list says which item it is in."""
+
+    def __init__(self, **kwargs: Any):
+        super().__init__(max_length=NAME_LENGTH, **kwargs)
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        try:
+            return clean_text(data, required=not self.allow_blank)
+        except Refused as refused:
+            raise serializers.ValidationError(refused.message, refused.code) from refused
+
+
+class PlayerSerializer(serializers.ModelSerializer):
+    name = NameField()
+    url = PageUrl()
+
+    class Meta:
+        model = Player
+        fields = ["id", "name", "email", "url"]
+
+
+class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+    queryset = Player.objects.all()
+    serializer_class = PlayerSerializer
+
+    @extend_schema(request=one_or_many(PlayerSerializer), responses={201: one_or_many(PlayerSerializer)})
+    def create(self, request: Request) -> Response:
+        """Add a player, or a list of them."""
+        return self.create_one_or_many(
+            PlayerSerializer,
+            lambda people: create_players(self.club, [(said["name"], said.get("email", "")) for said in people]),
+        )
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        player = self.get_object()
+        said = {"name": player.name, "email": player.email, **self.read(PlayerSerializer, partial=True)}
+        return self.answer(PlayerSerializer, update_player(player, **said))

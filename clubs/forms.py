@@ -1,0 +1,76 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import gettext_lazy as _
+
+from .models import Club, User
+from .services.clubs import time_zones
+from .text import NAME_LENGTH
+
+
+def time_zone_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(name, name.replace("_", " ")) for name in time_zones()],
+        help_text=_("Times on the club's pages are shown in it."),
+    )
+
+
+class ClubForm(forms.ModelForm):
+    time_zone = time_zone_field()
+
+    class Meta:
+        model = Club
+        fields = ["name", "time_zone"]
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+
+    def __init__(self, *args: Any, label: str, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.fields["name"].label = label
+
+
+class CredentialsForm(forms.Form):
+    username = forms.CharField(
+        label=_("User name or e-mail"),
+        max_length=150,
+        validators=[User.username_validator],
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
+    )
+    password = forms.CharField(
+        label=_("Password"),
+        help_text=_("At least 8 characters."),
+        strip=False,
+        validators=[validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def __init__(self, *args: Any, user: User | None = None, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.others = User.objects.exclude(pk=user.pk) if user else User.objects.all()
+
+    def clean_username(self) -> str:
+        username = User.normalize_username(self.cleaned_data["username"])
+        if self.others.filter(username__iexact=username).exists():
+            raise forms.ValidationError(_("Somebody has that name already. Choose another."))
+        return username
+
+
+class WelcomeForm(CredentialsForm):
+    """Whatever a new organiser still lacks: a club of their own, a password, or both."""
+
+    name = forms.CharField(label=_("Your club's name"), max_length=NAME_LENGTH)
+    time_zone = time_zone_field()
+
+    field_order = ["name", "time_zone"]
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any):
+        super().__init__(*args, user=user, **kwargs)
+        self.fields["time_zone"].widget.attrs["data-guess-time-zone"] = True
+        if user.clubs.filter(is_demo=False).exists():
+            del self.fields["name"], self.fields["time_zone"]
+        if user.has_usable_password():
+            del self.fields["username"], self.fields["password"]

@@ -1,0 +1,7 @@
+from .clubs import Club, Installation, Membership, User
+from .jobs import Job
+from .keys import Invitation, Link, SignInLink, Token
+from .players import Player
+from .signed import Signed
+
+__all__ = ["Club", "Installation", "Invitation", "Job", "Link", "Membership", "Player", "SignInLink", "Signed", "Token", "User"]

@@ -1,0 +1,58 @@
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from clubs.actors import Actor, ActorKind
+from clubs.text import NAME_LENGTH
+
+
+class User(AbstractUser):
+    """An organiser. What they may touch follows from their clubs alone; players have no accounts."""
+
+    def as_actor(self) -> Actor:
+        return Actor(ActorKind.ORGANISER, self.username)
+
+
+class Club(models.Model):
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    is_demo = models.BooleanField(default=False, editable=False)
+    organisers = models.ManyToManyField(User, through="Membership", related_name="clubs")
+
+    class Meta:
+        verbose_name = _("club")
+        verbose_name_plural = _("clubs")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.pk])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "user"], name="one_membership_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} of {self.club}"
+
+
+class Installation(models.Model):
+    """The one row about this copy of Tranca."""
+
+    owner = models.OneToOneField(User, models.PROTECT, help_text="Whom the link that `serve` prints signs in.")
+    demo_removed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.owner}'s installation"

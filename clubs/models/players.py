@@ -1,0 +1,31 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from clubs.text import NAME_LENGTH
+
+from .clubs import Club
+
+
+def new_handle() -> str:
+    return secrets.token_hex(6)
+
+
+class Player(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="players", verbose_name=_("club"))
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    email = models.EmailField(_("e-mail"), blank=True, help_text=_("Never shown in public."))
+    # In the page's address in place of the id, so that nobody can count their way through a club's members.
+    handle = models.CharField(max_length=12, unique=True, default=new_handle, editable=False)
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.handle])

@@ -1,0 +1,80 @@
+"""Organisers' accounts, and the one-time links that lead to them."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict
+from clubs.models import Club, Installation, Invitation, Membership, SignInLink, User
+from clubs.models.keys import digest_of, new_key
+from clubs.text import clean_text
+
+LINK_LIFETIME = timedelta(days=7)
+
+
+def create_unnamed_organiser() -> User:
+    """An account with no password, which only a sign-in link opens until its owner chooses one."""
+    return User.objects.create_user(f"organiser-{secrets.token_hex(3)}")
+
+
+@transaction.atomic
+def installation() -> Installation:
+    return Installation.objects.first() or Installation.objects.create(pk=1, owner=create_unnamed_organiser())
+
+
+@transaction.atomic
+def make_sign_in_path(user: User) -> str:
+    """A one-time link for this user, in place of any earlier one."""
+    key = new_key()
+    user.sign_in_links.all().delete()
+    user.sign_in_links.create(digest=digest_of(key), expires_at=timezone.now() + LINK_LIFETIME)
+    return reverse("sign-in-link", args=[key])
+
+
+def use_sign_in_link(key: str) -> User | None:
+    if not SignInLink.objects.opened_by(key).use():
+        return None
+    return User.objects.filter(sign_in_links__digest=digest_of(key), is_active=True).first()
+
+
+def set_credentials(user: User, *, username: str, password: str) -> None:
+    user.username = username
+    user.set_password(password)
+    user.save(update_fields=["username", "password"])
+
+
+def invite(club: Club, name: str) -> str:
+    """Make an invitation to help run the club, and give its path. It can't be shown again."""
+    key = new_key()
+    club.invitations.create(name=clean_text(name), digest=digest_of(key), expires_at=timezone.now() + LINK_LIFETIME)
+    return reverse("invitation", args=[key])
+
+
+def withdraw_invitation(invitation: Invitation) -> None:
+    invitation.delete()
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    if not Invitation.objects.filter(pk=invitation.pk).use():
+        raise Conflict("invitation_used", _("This invitation has been used already. Ask for a new one."))
+    Membership.objects.get_or_create(club=invitation.club, user=user)
+
+
+@transaction.atomic
+def accept_as_new_organiser(invitation: Invitation, *, username: str, password: str) -> User:
+    user = User.objects.create_user(username, password=password)
+    accept_invitation(invitation, user)
+    return user
+
+
+@transaction.atomic
+def remove_organiser(membership: Membership) -> None:
+    club = Club.objects.select_for_update().get(pk=membership.club_id)
+    if not club.memberships.exclude(pk=membership.pk).exists():
+        raise Conflict("last_organiser", _("A club needs an organiser. Invite a colleague first."))
+    membership.delete()

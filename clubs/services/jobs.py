@@ -1,0 +1,51 @@
+"""Running each job at least once, whatever happens to the broker or a worker. Tasks must be safe to repeat."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from celery import current_app
+from django.db.models import F
+from django.utils import timezone
+
+from clubs.models import Job
+
+RESEND_AFTER = timedelta(seconds=30)
+"""How long a job may wait unclaimed before its message is presumed lost."""
+LEASE = timedelta(seconds=60)
+"""How long a worker may hold a job before it is presumed dead."""
+MAX_ATTEMPTS = 5
+
+logger = logging.getLogger(__name__)
+
+
+def send_due_jobs() -> None:
+    now = timezone.now()
+    for job in Job.objects.filter(send_at__lte=now).order_by("send_at")[:500]:
+        untouched = Job.objects.filter(pk=job.pk, send_at=job.send_at)
+        if job.attempts >= MAX_ATTEMPTS:
+            untouched.update(status=Job.Status.FAILED, send_at=None, error="The worker stopped at every attempt.")
+        elif untouched.update(status=Job.Status.PENDING, send_at=now + RESEND_AFTER):
+            current_app.send_task(job.task, args=[job.pk], queue=job.queue)
+
+
+def run_job(job_id: int, work: Callable[[], None]) -> None:
+    """Do the work unless another worker has the job, or has finished it."""
+    job = Job.objects.filter(pk=job_id)
+    if not job.filter(status=Job.Status.PENDING).update(
+        status=Job.Status.RUNNING, send_at=timezone.now() + LEASE, attempts=F("attempts") + 1
+    ):
+        return
+    try:
+        work()
+    except Exception as error:
+        logger.exception("Job %s failed", job_id)
+        job.update(status=Job.Status.FAILED, send_at=None, error=f"{type(error).__name__}: {error}")
+    else:
+        job.update(status=Job.Status.DONE, send_at=None, error="")
+
+
+def retry_job(job: Job) -> None:
+    Job.objects.filter(pk=job.pk, status=Job.Status.FAILED).update(
+        status=Job.Status.PENDING, send_at=timezone.now(), attempts=0, error=""
+    )

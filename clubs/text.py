@@ -1,0 +1,29 @@
+"""Users' text, made fit to store and to compare."""
+
+import unicodedata
+
+from django.utils.translation import gettext as _
+
+from .errors import Refused
+
+NAME_LENGTH = 100
+REASON_LENGTH = 300
+
+
+def clean_text(text: str, *, field: str = "name", longest: int = NAME_LENGTH, required: bool = True) -> str:
+    """One line in NFC, with single spaces."""
+    cleaned = unicodedata.normalize("NFC", " ".join(text.split())).strip("\N{BOM}\N{ZERO WIDTH SPACE} ")
+    if any(unicodedata.category(char) in ("Cc", "Cs") for char in cleaned):
+        raise Refused("control_character", _("This has a hidden control character in it. Type it again."), field)
+    if required and all(unicodedata.category(char) in ("Cf", "Zs") for char in cleaned):
+        raise Refused("blank", _("This can't be left empty."), field)
+    if len(cleaned) > longest:
+        message = _("Use %(most)d characters at most; this has %(count)d.") % {"most": longest, "count": len(cleaned)}
+        raise Refused("too_long", message, field)
+    return cleaned
+
+
+def clean_reason(text: str, *, required: bool = True) -> str:
+    if required and not text.strip():
+        raise Refused("reason_needed", _("Give a reason. It stays on record with the change."), "reason")
+    return clean_text(text, field="reason", longest=REASON_LENGTH, required=required)

@@ -1,0 +1,84 @@
+"""The ways an organiser first gets in."""
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from .errors import refusals_shown_on
+from .forms import CredentialsForm, WelcomeForm
+from .models import Invitation, User
+from .services import accounts
+from .services.clubs import create_club
+
+
+def organiser(request: HttpRequest) -> User:
+    """The user of a view that only the signed-in can reach."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to. An empty POST is still a POST."""
+    return request.POST if request.method == "POST" else None
+
+
+@never_cache
+@require_GET
+def sign_in_link(request: HttpRequest, key: str) -> HttpResponse:
+    user = accounts.use_sign_in_link(key)
+    if user is None:
+        advice = _("It works once, and for a week. Sign in with your password, or start Tranca again for a new link.")
+        return _spent(request, _("This sign-in link is no longer valid"), advice)
+    login(request, user)
+    has_demo = user.clubs.filter(is_demo=True).exists()
+    return redirect("admin:index" if has_demo else "welcome")
+
+
+@never_cache
+@login_required
+def welcome(request: HttpRequest) -> HttpResponse:
+    user = organiser(request)
+    form = WelcomeForm(posted(request), user=user)
+    if not form.fields:
+        return redirect("admin:index")
+    if form.is_valid():
+        said = form.cleaned_data
+        with refusals_shown_on(form), transaction.atomic():
+            if "name" in said:
+                create_club(said["name"], organiser=user, time_zone=said["time_zone"])
+            if "password" in said:
+                accounts.set_credentials(user, username=said["username"], password=said["password"])
+                update_session_auth_hash(request, user)
+            messages.success(request, _("You are all set."))
+            return redirect("admin:index")
+    return render(request, "clubs/welcome.html", {"form": form})
+
+
+@never_cache
+def invitation(request: HttpRequest, key: str) -> HttpResponse:
+    """Only a POST spends the invitation, because chat apps fetch any link that is pasted into them."""
+    invited = Invitation.objects.opened_by(key).select_related("club").first()
+    if invited is None:
+        return _spent(request, _("This invitation is no longer valid"), _("Ask your colleague for a new one."))
+    form = CredentialsForm(posted(request))
+    if request.user.is_authenticated:
+        form.fields.clear()
+    if form.is_valid():
+        with refusals_shown_on(form):
+            if request.user.is_authenticated:
+                accounts.accept_invitation(invited, organiser(request))
+            else:
+                login(request, accounts.accept_as_new_organiser(invited, **form.cleaned_data))
+            messages.success(request, _("You are now an organiser of %(club)s.") % {"club": invited.club})
+            return redirect("admin:index")
+    return render(request, "clubs/invitation.html", {"form": form, "club": invited.club})
+
+
+def _spent(request: HttpRequest, title: str, advice: str) -> HttpResponse:
+    return render(request, "problem.html", {"title": title, "advice": advice}, status=410)

@@ -1,0 +1,1 @@
+"""Who meets whom, and who leads: pairs, tournaments, draws and standings."""

@@ -1,0 +1,1 @@
+"""The installation as a whole: settings, URLs, the Celery app, `serve` and static files."""

@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+from django.contrib.admin import apps as admin_apps
+
+
+class SiteConfig(AppConfig):
+    name = "league.site"
+    default = True
+
+    def ready(self) -> None:
+        from . import celery  # noqa: F401  Shared tasks bind to whichever app has been created.
+
+
+class OrganiserAdminConfig(admin_apps.AdminConfig):
+    default = False
+    default_site = "league.site.organiser.OrganiserSite"

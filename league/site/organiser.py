@@ -1,0 +1,40 @@
+"""The admin site: open to every organiser, and built around running tournaments."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.forms import AuthenticationForm
+from django.http import HttpRequest
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from clubs.views import organiser
+from league.models import Tournament
+
+
+class OrganiserSite(admin.AdminSite):
+    site_title = site_header = "Tranca"
+    login_form = AuthenticationForm
+    enable_nav_sidebar = False
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_active
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        user = organiser(request)
+        clubs = list(user.clubs.all())
+        if not clubs:
+            return redirect("welcome")
+        tournaments = Tournament.objects.filter(club__in=clubs).for_listing()
+        context = {
+            **self.each_context(request),
+            "title": _("Tonight"),
+            "demo": next((club for club in clubs if club.is_demo), None),
+            "has_own_club": any(not club.is_demo for club in clubs),
+            "current": tournaments.exclude(status=Tournament.Status.FINISHED),
+            "finished": tournaments.filter(status=Tournament.Status.FINISHED)[:6],
+        }
+        return render(request, "admin/index.html", context)
+
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: dict[str, Any] | None = None) -> Any:
+        return redirect("admin:index")

@@ -1,0 +1,162 @@
+"""Settings for both ways to run. With no environment set, everything lives in one data folder."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from .data_folder import last_address, prepare_folder, stored_secret
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+SITE_DIR = Path(__file__).resolve().parent
+
+DATA_DIR = prepare_folder(env.str("TRANCA_DATA_DIR", ""))
+SITE_URL = env.str("TRANCA_URL", "").rstrip("/") or last_address(DATA_DIR)
+SECRET_KEY = env.str("TRANCA_SECRET_KEY", "") or stored_secret(DATA_DIR)
+DEBUG = env.bool("TRANCA_DEBUG", False)
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *env.list("TRANCA_ALLOWED_HOSTS", default=[]),
+    urlsplit(SITE_URL).hostname,
+]
+
+INSTALLED_APPS = [
+    "league.site",
+    "league",
+    "matches",
+    "clubs",
+    "league.site.apps.OrganiserAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "league.site.middleware.refuse_nul_in_address",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "league.site.urls"
+
+# A wheel carries the templates inside the package; a checkout has them at its top.
+_TEMPLATES_DIR = SITE_DIR / "templates" if (SITE_DIR / "templates").is_dir() else SITE_DIR.parents[1] / "templates"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_TEMPLATES_DIR],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "league.site.forms.Renderer"
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # No collectstatic step: files are served from where they were installed.
+
+DATABASES = {
+    "default": env.db_url_config(url)
+    if (url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "tranca.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # IMMEDIATE makes writers queue for the lock. In the default mode most concurrent writes fail outright.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "clubs.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+LOGOUT_REDIRECT_URL = "home"
+CSRF_FAILURE_VIEW = "league.site.views.csrf_failure"
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # What is due lives in the database, so beat keeps no state.
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 10}}
+    for task, seconds in {
+        "matches.tasks.start_due_exhibitions": 3,
+        "clubs.tasks.send_due_jobs": 3,
+        "league.site.tasks.purge_consumed_messages": 600,
+    }.items()
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["clubs.api.access.TokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["clubs.api.access.HasToken"],
+    "DEFAULT_PARSER_CLASSES": ["clubs.api.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "clubs.api.pages.Pages",
+    "DEFAULT_SCHEMA_CLASS": "clubs.api.schema.Schema",
+    "EXCEPTION_HANDLER": "clubs.api.errors.as_errors",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Tranca",
+    "DESCRIPTION": "Domino tournaments, with score sheets that know the rules.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+    "ENUM_NAME_OVERRIDES": {
+        "MatchStatus": "matches.models.Match.Status",
+        "TournamentStatus": "league.models.Tournament.Status",
+        "ExhibitionStatus": "matches.models.Exhibition.Status",
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A 4xx is logged with its address, which may be a private link.
+        "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,47 @@
+"""The readiness check, and what any address answers when something is wrong."""
+
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from clubs.models import Club
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        Club.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database is not ready.\n", status=503, content_type="text/plain")
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("It was malformed or too large, or it used a host name that this server doesn't answer to.")
+    return _problem(request, 400, "bad_request", _("That request can't be read"), advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _problem(request, 403, "permission_denied", _("That isn't allowed"), _("Nothing was changed."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = _("Nothing was saved. Allow cookies for this site, go back, reload the page and send it again.")
+    return _problem(request, 403, "csrf_failed", _("That form has expired"), advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _problem(request, 404, "not_found", _("There is nothing here"), _("Check the address, or ask the organiser."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return _problem(request, 500, "server_error", _("Something went wrong on the server"), _("Try again in a moment."))
+
+
+def _problem(request: HttpRequest, status: int, code: str, title: str, advice: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"errors": [{"code": code, "message": f"{title}. {advice}"}]}, status=status)
+    # No request context: it would reach for the session, and so for a database that may be the trouble.
+    return HttpResponse(render_to_string("problem.html", {"title": title, "advice": advice}), status=status)
