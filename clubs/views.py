@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET
 from .errors import refusals_shown_on
 from .forms import CredentialsForm, WelcomeForm
 from .models import Invitation, User
+from .pages import private_page
 from .services import accounts
 from .services.clubs import create_club
 
@@ -28,7 +29,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-@never_cache
+@private_page
 @require_GET
 def sign_in_link(request: HttpRequest, key: str) -> HttpResponse:
     user = accounts.use_sign_in_link(key)
@@ -60,7 +61,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
     return render(request, "clubs/welcome.html", {"form": form})
 
 
-@never_cache
+@private_page
 def invitation(request: HttpRequest, key: str) -> HttpResponse:
     """Only a POST spends the invitation, because chat apps fetch any link that is pasted into them."""
     invited = Invitation.objects.opened_by(key).select_related("club").first()

@@ -105,8 +105,9 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
         name = f"{self.opts.app_label}_{self.opts.model_name}_{view.__name__}"
         return path(f"<int:object_id>/{address}", guarded, name=name)
 
-    def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        return render(request, template, {**self.admin_site.each_context(request), "opts": self.opts, **context})
+
+def admin_page(request: HttpRequest, template: str, *, status: int = 200, **context: Any) -> HttpResponse:
+    return render(request, template, {**admin.site.each_context(request), **context}, status=status)
 
 
 def clubs_of(request: HttpRequest) -> models.QuerySet[Club]:
@@ -114,14 +115,14 @@ def clubs_of(request: HttpRequest) -> models.QuerySet[Club]:
 
 
 @contextmanager
-def told(request: HttpRequest, success: str) -> Iterator[None]:
+def told(request: HttpRequest, success: str = "") -> Iterator[None]:
     """Run a button's service, and tell the organiser how it went."""
     try:
         yield
     except Refused as refused:
         messages.error(request, refused.message)
     else:
-        messages.success(request, success)
+        messages.success(request, success)  # Django drops an empty one.
 
 
 def _offer_clubs(field: forms.ModelChoiceField, request: HttpRequest, *, settled: bool) -> None:

@@ -15,7 +15,7 @@ from clubs.models import Club, Invitation
 from clubs.services import accounts, clubs, tokens
 from clubs.views import organiser
 
-from .base import ClubScopedAdmin, told
+from .base import ClubScopedAdmin, admin_page, told
 
 
 @admin.register(Club)
@@ -57,7 +57,7 @@ class ClubAdmin(ClubScopedAdmin[Club]):
         if token.is_valid():
             with refusals_shown_on(token):
                 made["new_token"] = tokens.create_token(club, token.cleaned_data["name"])
-        return self.page(
+        return admin_page(
             request,
             "admin/clubs/access.html",
             title=club.name,
@@ -90,7 +90,7 @@ class ClubAdmin(ClubScopedAdmin[Club]):
 
     def remove_demo(self, request: HttpRequest, club: Club) -> HttpResponse:
         if request.method != "POST":
-            return self.page(request, "admin/clubs/remove_demo.html", title=_("Remove the demo club?"), club=club)
+            return admin_page(request, "admin/clubs/remove_demo.html", title=_("Remove the demo club?"), club=club)
         with told(request, _("The demo club is gone.")):
             clubs.remove_demo(club)
         return redirect("admin:index")

@@ -56,9 +56,16 @@ class ClubViewSet(viewsets.GenericViewSet):
         reader.is_valid(raise_exception=True)
         return reader.validated_data
 
-    def answer(self, serializer: type[serializers.BaseSerializer], value: Any, status: int = 200) -> Response:
-        context = self.get_serializer_context()
-        return Response(serializer(value, many=isinstance(value, list), context=context).data, status)
+    def read_query(self, serializer: type[serializers.BaseSerializer]) -> Any:
+        reader = serializer(data=self.request.query_params)
+        reader.is_valid(raise_exception=True)
+        return reader.validated_data
+
+    def answer(
+        self, serializer: type[serializers.BaseSerializer], value: Any, status: int = 200, **more: Any
+    ) -> Response:
+        data = serializer(value, many=isinstance(value, list), context=self.get_serializer_context()).data
+        return Response({**data, **more} if more else data, status)
 
     def answer_page(self, serializer: type[serializers.BaseSerializer], values: Any) -> Response:
         return self.get_paginated_response(self.answer(serializer, list(self.paginate_queryset(values) or [])).data)
@@ -84,13 +91,14 @@ def one_or_many(serializer: type[serializers.Serializer]) -> PolymorphicProxySer
 class OwnId(serializers.PrimaryKeyRelatedField):
     """The id of one of the caller's own objects. Another club's id is as unknown as one that doesn't exist."""
 
+    club_path = "club"
     default_error_messages = {"does_not_exist": _("Your club has nothing with the id {pk_value}.")}
 
     def __init__(self, **kwargs: Any):
         super().__init__(pk_field=serializers.IntegerField(min_value=1, max_value=2**63 - 1), **kwargs)
 
     def get_queryset(self) -> models.QuerySet:
-        return super().get_queryset().filter(club=self.context["club_id"])  # type: ignore[union-attr]
+        return super().get_queryset().filter(**{self.club_path: self.context["club_id"]})  # type: ignore[union-attr]
 
 
 @extend_schema_field({"type": "string", "format": "uri"})

@@ -4,4 +4,16 @@ from .keys import Invitation, Link, SignInLink, Token
 from .players import Player
 from .signed import Signed
 
-__all__ = ["Club", "Installation", "Invitation", "Job", "Link", "Membership", "Player", "SignInLink", "Signed", "Token", "User"]
+__all__ = [
+    "Club",
+    "Installation",
+    "Invitation",
+    "Job",
+    "Link",
+    "Membership",
+    "Player",
+    "SignInLink",
+    "Signed",
+    "Token",
+    "User",
+]

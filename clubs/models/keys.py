@@ -89,6 +89,7 @@ class Link(models.Model):
     # Not a foreign key: what a link opens lives in the apps above this one. The scope says which table.
     subject_id = models.BigIntegerField()
     side = models.PositiveSmallIntegerField(default=0)
+    is_replacement = models.BooleanField(default=False, help_text="The desk revoked the one before it.")
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -150,7 +150,9 @@ def _hold_to_ending(report: RoundReport, out: int | None) -> None:
     if report.ending is Ending.DOMINO and out is None:
         raise Refusal("ending_mismatch", "Nobody went out, so this round was blocked.", field="ending")
     if report.ending is Ending.BLOCKED and out is not None:
-        raise Refusal("ending_mismatch", "Seat {seat} went out, so this round wasn't blocked.", field="ending", seat=out)
+        raise Refusal(
+            "ending_mismatch", "Seat {seat} went out, so this round wasn't blocked.", field="ending", seat=out
+        )
 
 
 def _hold_to_winner(report: RoundReport, winner: int | None) -> None:

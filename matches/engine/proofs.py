@@ -42,7 +42,10 @@ def check_points(rules: Rules, table: Table, winner: int | None, points: int, en
             raise Refusal("winner_needed", "The side that went out wins the round. Say which.", field="winner")
         if points:
             raise Refusal(
-                "winner_needed", "Say who won the {points} points: a tied block scores 0.", field="winner", points=points
+                "winner_needed",
+                "Say who won the {points} points: a tied block scores 0.",
+                field="winner",
+                points=points,
             )
         return
     possible = points_range(rules, table, ending)

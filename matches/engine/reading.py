@@ -35,7 +35,9 @@ def read_flag(value: object, field: str) -> bool:
 def read_list(value: object, field: str) -> list[object]:
     if isinstance(value, list | tuple):
         return list(value)
-    raise Refusal("not_a_list", "Expected a list for {name}, not {value}.", field=field, name=field, value=quoted(value))
+    raise Refusal(
+        "not_a_list", "Expected a list for {name}, not {value}.", field=field, name=field, value=quoted(value)
+    )
 
 
 def read_choice(value: object, choices: type[Choice], field: str) -> Choice:

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from clubs.admin.base import ClubScopedAdmin, told
+from clubs.services.jobs import retry_job
+
+from .forms.exhibitions import ScheduleForm
+from .forms.rules import RulesForm
+from .models import ExhibitionSchedule
+from .services.exhibitions import queue_exhibition, save_schedule
+
+
+@admin.register(ExhibitionSchedule)
+class ExhibitionAdmin(ClubScopedAdmin[ExhibitionSchedule]):
+    form = ScheduleForm
+    change_form_template = "admin/matches/schedule.html"
+    list_display = ["name", "repeat", "next_time", "club"]
+    list_select_related = ["club"]
+    ordering = ["-pk"]
+    fieldsets = [
+        (None, {"fields": ["club", "name", ("when", "repeat"), "table", ("bot_1", "bot_2", "bot_3", "bot_4")]}),
+        (None, {"fields": [("rules", "target"), "public", "paused"]}),
+        (gettext_lazy("House rules"), {"fields": list(RulesForm.LINES), "classes": ["collapse"]}),
+    ]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("play/", self.play_now, post=True),
+            self.route("retry/<int:pk>/", self.retry, post=True),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description=gettext_lazy("Next"))
+    def next_time(self, schedule: ExhibitionSchedule) -> str:
+        if schedule.paused:
+            return _("Paused")
+        return date_format(schedule.next_at.astimezone(schedule.club.zone), "D j M, H:i") if schedule.next_at else "–"
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> ExhibitionSchedule:
+        return save_schedule(form.instance)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:  # type: ignore[override]
+        if schedule := kwargs.get("obj"):
+            context["played"] = schedule.exhibitions.select_related("match", "job").order_by("-due_at")[:20]
+        return super().render_change_form(request, context, **kwargs)
+
+    def play_now(self, request: HttpRequest, schedule: ExhibitionSchedule) -> HttpResponse:
+        return redirect(queue_exhibition(schedule, timezone.now()))
+
+    def retry(self, request: HttpRequest, schedule: ExhibitionSchedule, pk: int) -> HttpResponse:
+        with told(request, _("The bots will try again in a moment.")):
+            retry_job(get_object_or_404(schedule.exhibitions, pk=pk).job)
+        return redirect("admin:matches_exhibitionschedule_change", schedule.pk)

@@ -1,0 +1,97 @@
+"""Reports of rounds. The engine reads them; these serializers describe them and write the answers."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field
+from rest_framework import permissions, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from clubs.api.errors import ErrorSerializer
+from clubs.errors import Refused
+from matches.engine import Ending, RoundReport, answer, read_report, read_rules
+from matches.engine.reading import read_flag, read_number
+from matches.models import Match, Round
+from matches.services.refusals import engine_refusals
+
+from .rules import RulesField
+
+ENDINGS = [str(ending) for ending in Ending]
+EXAMPLE = {"number": 2, "opener": 1, "pips": [0, 11, 4, 6], "out": 1}
+
+
+def _hands(help_text: str) -> serializers.ListField:
+    hand = serializers.ListField(child=serializers.CharField())
+    return serializers.ListField(child=hand, required=False, help_text=help_text)
+
+
+class ReportSerializer(serializers.Serializer):
+    """A round at any of four levels: winner and points; pips and out; left; or deal and moves."""
+
+    number = serializers.IntegerField(required=False, help_text="Send it, so that a retry can't count twice.")
+    opener = serializers.IntegerField(required=False)
+    winner = serializers.IntegerField(required=False, allow_null=True)
+    points = serializers.IntegerField(required=False)
+    ending = serializers.ChoiceField(ENDINGS, required=False)
+    pips = serializers.ListField(child=serializers.IntegerField(), required=False)
+    out = serializers.IntegerField(required=False, allow_null=True, help_text="The seat that went out; null: blocked.")
+    left = _hands("The tiles left at each seat.")
+    deal = _hands("The tiles dealt to each seat.")
+    moves = serializers.ListField(child=serializers.CharField(), required=False)
+
+
+class LooseReportSerializer(ReportSerializer):
+    rules = RulesField(required=False)
+    players = serializers.IntegerField(required=False)
+    pairs = serializers.BooleanField(required=False)
+
+
+class AnswerSerializer(serializers.Serializer):
+    ok = serializers.BooleanField()
+    winner = serializers.IntegerField(required=False, allow_null=True)
+    points = serializers.IntegerField(required=False)
+    ending = serializers.ChoiceField(ENDINGS, required=False, allow_null=True)
+    warnings = ErrorSerializer(many=True, required=False)
+    errors = ErrorSerializer(many=True, required=False)  # type: ignore[assignment]
+
+
+class RoundSerializer(serializers.ModelSerializer):
+    ending = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Round
+        fields = ["number", "revision", "opener", "winner", "points", "ending", "evidence", "created_at"]
+
+    @extend_schema_field(serializers.ChoiceField(ENDINGS, allow_null=True))
+    def get_ending(self, round_: Round) -> str | None:
+        return round_.ending or None
+
+
+def read_for_match(body: Any, match: Match) -> RoundReport:
+    """A report for this match. It may repeat the match's rules and table, but not contradict them."""
+    with engine_refusals():
+        report = read_report(body)
+        agrees = {
+            "rules": lambda said: read_rules(said).preset == match.rules.preset,
+            "players": lambda said: read_number(said, "players") == match.players,
+            "pairs": lambda said: read_flag(said, "pairs") == match.pairs,
+        }
+        for name, test in agrees.items():
+            if body.get(name) is not None and not test(body[name]):
+                raise Refused("other_setting", f"This match isn't played with that `{name}`. Leave it out.", name)
+    return report
+
+
+class CheckRoundView(APIView):
+    permission_classes = [permissions.AllowAny]
+
+    @extend_schema(
+        request=LooseReportSerializer,
+        responses={200: AnswerSerializer, 400: AnswerSerializer},
+        examples=[OpenApiExample("Pips", {"rules": "express", **EXAMPLE}, request_only=True)],
+    )
+    def post(self, request: Request) -> Response:
+        """Score a report, or refuse it. Nothing is stored."""
+        said = answer(request.data)
+        return Response(said, status.HTTP_200_OK if said["ok"] else status.HTTP_400_BAD_REQUEST)

@@ -1,0 +1,29 @@
+"""How a match speaks to whatever it is part of: one signal, sent inside the transaction that made the change."""
+
+from dataclasses import dataclass
+
+from django.dispatch import Signal
+
+from .models import Match, Round
+
+
+@dataclass(frozen=True)
+class RoundReported:
+    match: Match
+    round: Round
+
+
+@dataclass(frozen=True)
+class ResultChanged:
+    """A confirmed result has appeared, changed or gone. The match's group is locked, and a receiver may refuse."""
+
+    match: Match
+
+
+Event = RoundReported | ResultChanged
+
+match_event = Signal()
+
+
+def announce(event: Event) -> None:
+    match_event.send(sender=Match, event=event)

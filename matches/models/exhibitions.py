@@ -1,0 +1,79 @@
+from datetime import UTC, datetime, timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Club, Job
+from clubs.text import NAME_LENGTH
+
+from .matches import Match, Setting
+
+
+class ExhibitionSchedule(Setting):
+    """Which bots play, and when."""
+
+    class Repeat(models.TextChoices):
+        ONCE = "once", _("Once")
+        DAILY = "daily", _("Every day")
+        WEEKLY = "weekly", _("Every week")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="exhibition_schedules", verbose_name=_("club"))
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    bots = models.JSONField(help_text="A bot's name for each seat.")
+    starts_at = models.DateTimeField(_("first played at"))
+    repeat = models.CharField(_("repeat"), max_length=8, choices=Repeat, default=Repeat.ONCE)
+    paused = models.BooleanField(_("paused"), default=False)
+    public = models.BooleanField(_("public"), default=True)
+    next_at = models.DateTimeField(null=True, db_index=True, editable=False, help_text="Null when none is to come.")
+
+    class Meta:
+        verbose_name = _("exhibition")
+        verbose_name_plural = _("exhibitions")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def times_around(self, moment: datetime) -> tuple[datetime | None, datetime | None]:
+        """The last time up to this moment, and the first after it. Times keep to the club's clock, summer or winter."""
+        if moment < self.starts_at:
+            return None, self.starts_at
+        if self.repeat == self.Repeat.ONCE:
+            return self.starts_at, None
+        step = timedelta(days=1 if self.repeat == self.Repeat.DAILY else 7)
+        first, near = self.starts_at.astimezone(self.club.zone), (moment - self.starts_at) // step
+        times = [self.starts_at, *((first + step * n).astimezone(UTC) for n in range(max(near - 1, 1), near + 3))]
+        return max(time for time in times if time <= moment), min(time for time in times if time > moment)
+
+
+class Exhibition(models.Model):
+    """One occurrence of a schedule."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("About to start")
+        PLAYING = "playing", _("Playing")
+        FINISHED = "finished", _("Finished")
+        FAILED = "failed", _("Failed")
+
+    schedule = models.ForeignKey(ExhibitionSchedule, models.CASCADE, related_name="exhibitions")
+    due_at = models.DateTimeField()
+    seed = models.BigIntegerField(help_text="Every deal and every choice follows from it.")
+    match = models.OneToOneField(Match, models.CASCADE, related_name="exhibition")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="exhibition")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["schedule", "due_at"], name="one_exhibition_a_time")]
+
+    def __str__(self) -> str:
+        return self.schedule.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("exhibition", args=[self.pk])
+
+    @property
+    def status(self) -> Status:
+        if self.match.status == Match.Status.FINISHED:
+            return self.Status.FINISHED
+        if self.job.status == Job.Status.FAILED:
+            return self.Status.FAILED
+        return self.Status.PLAYING if self.match.started_at else self.Status.QUEUED

@@ -1,0 +1,121 @@
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from clubs.actors import Actor
+from clubs.models import Club, Player
+from matches.engine import EXPRESS, Rules, Sheet, Table, read_rules
+
+if TYPE_CHECKING:
+    from .records import Round, Totals
+
+
+def express_rules() -> dict[str, object]:
+    return EXPRESS.as_json()
+
+
+class Setting(models.Model):
+    """The rules and the table that something is played under."""
+
+    rule_lines = models.JSONField(default=express_rules)
+    players = models.PositiveSmallIntegerField(default=4)
+    pairs = models.BooleanField(default=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def rules(self) -> Rules:
+        return read_rules(self.rule_lines)
+
+    @property
+    def table(self) -> Table:
+        return Table(self.players, self.pairs)
+
+
+class MatchGroup(models.Model):
+    """What the matches of one event share. Its row is the lock that is taken before any of theirs."""
+
+    class Confirmation(models.TextChoices):
+        OPPONENTS = "opponents", _("The opponents or the desk")
+        DESK = "desk", _("The desk alone")
+        NOBODY = "nobody", _("Nobody: it counts at once")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="match_groups")
+    confirmation = models.CharField(max_length=12, choices=Confirmation, default=Confirmation.OPPONENTS)
+
+    def __str__(self) -> str:
+        return f"Match group {self.pk}"
+
+
+class Match(Setting):
+    """One table's score sheet. `points`, `winner` and the status follow from its rounds and totals."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting for players")
+        OPEN = "open", _("Playing")
+        UNCONFIRMED = "unconfirmed", _("To be confirmed")
+        FINISHED = "finished", _("Finished")
+        CANCELLED = "cancelled", _("Called off")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="matches")
+    group = models.ForeignKey(MatchGroup, models.CASCADE, related_name="matches")
+    status = models.CharField(max_length=12, choices=Status, default=Status.WAITING)
+    version = models.PositiveIntegerField(default=1, help_text="Goes up with every change.")
+    points = models.JSONField(null=True, help_text="Each side's total. Null while nothing counts on the sheet.")
+    winner = models.PositiveSmallIntegerField(null=True, help_text="The side that won, once that is confirmed.")
+    ended_by = models.PositiveSmallIntegerField(null=True, help_text="The side that reported the last round.")
+    confirmed_by = models.CharField(max_length=250, blank=True)
+    started_at = models.DateTimeField(null=True, help_text="When something was first reported.")
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("match")
+        verbose_name_plural = _("matches")
+        indexes = [models.Index(fields=["group", "status", "version"])]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+    @property
+    def result(self) -> tuple[int, ...] | None:
+        """The confirmed totals: all that the rest of a tournament may rely on."""
+        return tuple(self.points) if self.status == self.Status.FINISHED and self.points else None
+
+    def live_rounds(self) -> list["Round"]:
+        """The latest version of each round, without the voided ones."""
+        latest = {round_.number: round_ for round_ in self.rounds.all()}
+        return [round_ for round_ in latest.values() if not round_.is_void]
+
+    def live_totals(self) -> "Totals | None":
+        versions = list(self.totals.all())
+        return versions[-1] if versions and not versions[-1].is_void else None
+
+    def records(self) -> list["Round | Totals"]:
+        """Every version of everything that was reported, oldest first."""
+        records: list[Round | Totals] = [*self.rounds.all(), *self.totals.all()]
+        return sorted(records, key=lambda record: record.created_at)
+
+    def sheet(self) -> Sheet:
+        return Sheet(self.rules, self.table, tuple(round_.entry for round_ in self.live_rounds()))
+
+    def may_confirm(self, actor: Actor) -> bool:
+        by_opponents = self.group.confirmation == MatchGroup.Confirmation.OPPONENTS
+        return actor.is_desk or (by_opponents and actor.side not in (None, self.ended_by))
+
+
+class Seat(models.Model):
+    """Who really played: a player, or else a bot."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="seats")
+    bot = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
+
+    def __str__(self) -> str:
+        return self.player.name if self.player else f"{self.bot.capitalize()} {self.number}"

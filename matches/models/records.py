@@ -1,0 +1,64 @@
+"""What has been reported. Rows are only ever added: a correction is a later version, and so is a voiding."""
+
+from django.db import models
+
+from clubs.models import Signed
+from matches.engine import Ending, Entry, RoundReport, Score, read_report
+
+from .matches import Match
+
+
+class Round(Signed):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    revision = models.PositiveIntegerField(default=1)
+    evidence = models.JSONField(null=True, help_text="The report as it was sent. Null voids the round.")
+    report_id = models.CharField(max_length=64, blank=True, help_text="The sender's name for this report.")
+    opener = models.PositiveSmallIntegerField(null=True)
+    winner = models.PositiveSmallIntegerField(null=True)
+    winning_seat = models.PositiveSmallIntegerField(null=True)
+    points = models.PositiveSmallIntegerField(default=0)
+    ending = models.CharField(max_length=8, blank=True)
+
+    class Meta:
+        ordering = ["number", "revision"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "number", "revision"], name="one_round_a_number"),
+            models.UniqueConstraint(
+                fields=["match", "report_id"], condition=~models.Q(report_id=""), name="one_round_a_report"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.number} of match {self.match_id}"
+
+    @property
+    def is_void(self) -> bool:
+        return self.evidence is None
+
+    @property
+    def report(self) -> RoundReport:
+        return read_report(self.evidence)
+
+    @property
+    def entry(self) -> Entry:
+        ending = Ending(self.ending) if self.ending else None
+        return Entry(self.number, self.opener, Score(self.winner, self.points, ending, self.winning_seat))
+
+
+class Totals(Signed):
+    """A match's final score as the desk entered it. While it stands, it overrides the rounds."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="totals")
+    points = models.JSONField(null=True, help_text="Null takes the earlier totals back.")
+    time_ran_out = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Totals of match {self.match_id}"
+
+    @property
+    def is_void(self) -> bool:
+        return self.points is None

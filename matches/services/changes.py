@@ -1,0 +1,73 @@
+"""The frame around every change to a score sheet: take the locks, make the change, and work the match out again."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict
+from matches.events import ResultChanged, announce
+from matches.models import Match, MatchGroup
+
+from .refusals import engine_refusals
+
+Made = TypeVar("Made")
+
+
+class _GroupNeeded(Exception):
+    """The change reaches beyond its own match."""
+
+
+def lock_group(group_id: int) -> None:
+    MatchGroup.objects.select_for_update().get(pk=group_id)
+
+
+def change_match(match_id: int, change: Callable[[Match], Made]) -> Made:
+    """Run a change on the locked match.
+
+    An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to touch
+    the result is rolled back and made again under the group's lock, which must be taken first.
+    """
+
+    def attempt(group_id: int | None) -> Made:
+        with transaction.atomic(), engine_refusals():
+            if group_id:
+                lock_group(group_id)
+            match = Match.objects.select_for_update(of=["self"]).select_related("group").filter(pk=match_id).first()
+            if match is None:
+                raise Conflict("match_gone", _("This match is no longer part of the draw."))
+            before = match.result
+            made = change(match)
+            if match.result != before:
+                if not group_id:
+                    raise _GroupNeeded(match.group_id)
+                announce(ResultChanged(match))
+            return made
+
+    try:
+        return attempt(None)
+    except _GroupNeeded as needed:
+        return attempt(*needed.args)
+
+
+def check_version(match: Match, version: int | None) -> None:
+    if version not in (None, match.version):
+        raise Conflict("stale", _("The sheet has changed since you opened it. Check it, and try again."))
+
+
+def work_out(match: Match, *, confirmed_by: str = "") -> None:
+    """Set the totals and the status from what is on record. A complete sheet is final once somebody confirms it."""
+    totals, sheet = match.live_totals(), match.sheet()
+    match.points = totals.points if totals else list(sheet.totals) if sheet.entries else None
+    match.winner, match.confirmed_by, match.finished_at, finished_at = None, "", None, match.finished_at
+    if not (totals or sheet.is_over):
+        match.status = Match.Status.OPEN
+    elif confirmed_by or match.group.confirmation == MatchGroup.Confirmation.NOBODY:
+        match.status, match.winner = Match.Status.FINISHED, match.points.index(max(match.points)) + 1
+        match.confirmed_by, match.finished_at = confirmed_by, finished_at or timezone.now()
+    else:
+        match.status = Match.Status.UNCONFIRMED
+    match.version += 1
+    match.save()

@@ -1,0 +1,205 @@
+"""Writing on a score sheet. Forms, the admin, the API and the bots all come through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.actors import Actor
+from clubs.errors import Conflict, Refused
+from clubs.text import clean_reason, clean_text
+from matches.engine import Entry, Level, Notice, RoundReport, check_totals
+from matches.events import RoundReported, announce
+from matches.models import Match, Round, Totals
+
+from .changes import change_match, check_version, work_out
+
+
+@dataclass(frozen=True)
+class Reported:
+    round: Round
+    is_new: bool
+    warnings: tuple[Notice, ...] = ()
+
+
+class Unusual(Refused):
+    """The round is possible but rare, and the sender hasn't said that they are sure."""
+
+
+def report_round(
+    match_id: int, report: RoundReport, *, by: Actor, report_id: str = "", version: int | None = None, sure: bool = True
+) -> Reported:
+    """Add the next round. The same report sent again counts once, even when it ended the match."""
+    report_id = clean_text(report_id, field="report_id", longest=64, required=False)
+
+    def add(match: Match) -> Reported:
+        if repeat := _reported_before(match, report, report_id):
+            return Reported(repeat, is_new=False)
+        _check_open(match)
+        sheet = match.sheet()
+        if any(entry.number == report.number for entry in sheet.entries):
+            message = _("Round %(number)d is on the sheet already, and it isn't the same as this one.")
+            raise Conflict("number_taken", message % {"number": report.number}, "number")
+        check_version(match, version)
+        checked = sheet.check_next(report)
+        if checked.warnings and not sure:
+            raise Unusual(checked.warnings[0].code, checked.warnings[0].message(_))
+        round_ = _new_version(match, Entry(sheet.next_number, checked.opener, checked.score), report)
+        round_.report_id = report_id
+        _record(match, round_, by)
+        announce(RoundReported(match, round_))
+        return Reported(round_, is_new=True, warnings=checked.warnings)
+
+    return change_match(match_id, add)
+
+
+def correct_round(
+    match_id: int, number: int, report: RoundReport, *, by: Actor, reason: str, version: int | None = None
+) -> Round:
+    """Put a new version in place of a round, or of a voided one."""
+
+    def correct(match: Match) -> Round:
+        _check_amendable(match, version)
+        versions = [round_ for round_ in match.rounds.all() if round_.number == number]
+        if not versions:
+            raise _no_such_round(number)
+        sheet = match.sheet().correct(number, report)
+        round_ = _new_version(match, next(entry for entry in sheet.entries if entry.number == number), report)
+        round_.reason = clean_reason(reason)
+        _record(match, round_, by)
+        return round_
+
+    return change_match(match_id, correct)
+
+
+def void_round(match_id: int, number: int, *, by: Actor, reason: str, version: int | None = None) -> None:
+    """Strike a round out. Players may do so only to the last one, and only until the sheet is confirmed."""
+
+    def void(match: Match) -> None:
+        _check_amendable(match, version)
+        live = {round_.number: round_ for round_ in match.live_rounds()}
+        if number not in live:
+            raise _no_such_round(number)
+        if not by.is_desk and (match.status == Match.Status.FINISHED or number != max(live)):
+            raise Conflict("desk_only", _("Only the desk can change that round now."))
+        revision = live[number].revision + 1
+        _record(match, Round(match=match, number=number, revision=revision, reason=clean_reason(reason)), by)
+
+    change_match(match_id, void)
+
+
+def enter_totals(
+    match_id: int,
+    points: Sequence[int],
+    *,
+    by: Actor,
+    time_ran_out: bool = False,
+    reason: str = "",
+    version: int | None = None,
+) -> bool:
+    """Settle a match by its final score alone, and say whether that was news. Overruling a result takes a reason."""
+
+    def enter(match: Match) -> bool:
+        if match.result == tuple(points):
+            return False
+        _check_amendable(match, version)
+        check_totals(match.rules, match.table, points, time_ran_out=time_ran_out)
+        if not reason.strip():
+            _check_no_contradiction(match, points)
+        totals = Totals(match=match, points=list(points), time_ran_out=time_ran_out)
+        totals.reason = clean_reason(reason, required=False)
+        _record(match, totals, by)
+        return True
+
+    return change_match(match_id, enter)
+
+
+def void_totals(match_id: int, *, by: Actor, reason: str, version: int | None = None) -> None:
+    """Take the desk's totals back, so that the rounds count again."""
+
+    def void(match: Match) -> None:
+        _check_amendable(match, version)
+        if match.live_totals() is None:
+            raise Conflict("no_totals", _("No totals have been entered for this match."))
+        _record(match, Totals(match=match, reason=clean_reason(reason)), by)
+
+    change_match(match_id, void)
+
+
+def confirm_sheet(match_id: int, *, by: Actor, version: int | None = None) -> None:
+    def confirm(match: Match) -> None:
+        if match.status == Match.Status.FINISHED:
+            return
+        check_version(match, version)
+        if match.status != Match.Status.UNCONFIRMED:
+            raise Conflict("not_over", _("The match isn't over, so there is nothing to confirm."))
+        if not match.may_confirm(by):
+            raise Conflict("not_yours_to_confirm", _("Somebody else has to confirm this sheet."))
+        work_out(match, confirmed_by=by.name)
+
+    change_match(match_id, confirm)
+
+
+def _record(match: Match, record: Round | Totals, by: Actor) -> None:
+    record.signed(by).save()
+    match.started_at, match.ended_by = match.started_at or timezone.now(), by.side
+    work_out(match, confirmed_by=by.name if by.is_desk else "")
+
+
+def _new_version(match: Match, entry: Entry, report: RoundReport) -> Round:
+    return Round(
+        match=match,
+        number=entry.number,
+        revision=match.rounds.filter(number=entry.number).count() + 1,
+        evidence=replace(report, number=None).as_json(),
+        opener=entry.opener,
+        winner=entry.score.winner,
+        winning_seat=entry.score.winning_seat,
+        points=entry.score.points,
+        ending=entry.score.ending or "",
+    )
+
+
+def _reported_before(match: Match, report: RoundReport, report_id: str) -> Round | None:
+    def says_the_same(round_: Round) -> bool:
+        fits = report.number in (None, round_.number) and report.opener in (None, round_.opener)
+        return fits and replace(report, number=None, opener=None) == replace(round_.report, opener=None)
+
+    if report_id and (sent := match.rounds.filter(report_id=report_id).first()):
+        if not says_the_same(sent):
+            message = _("A different report was sent for round %(number)d already. Check the sheet.")
+            raise Conflict("report_id_taken", message % {"number": sent.number}, "report_id")
+        return sent
+    live = match.live_rounds()
+    if report.number is not None:
+        return next(filter(says_the_same, live), None)
+    # With no number, two like rounds in a row are two rounds, unless no second one is possible.
+    no_second = match.status != Match.Status.OPEN or report.level is Level.MOVES
+    return next(filter(says_the_same, live[-1:]), None) if no_second else None
+
+
+def _check_open(match: Match) -> None:
+    _check_amendable(match, None)
+    if match.status != Match.Status.OPEN:
+        raise Conflict("match_over", _("The match is over, so no round follows."))
+
+
+def _check_amendable(match: Match, version: int | None) -> None:
+    if match.status == Match.Status.WAITING:
+        raise Conflict("match_waiting", _("This match can't start until its players are known."))
+    if match.status == Match.Status.CANCELLED:
+        raise Conflict("match_cancelled", _("This match has been called off."))
+    check_version(match, version)
+
+
+def _check_no_contradiction(match: Match, points: Sequence[int]) -> None:
+    standing = match.points or [0] * len(points)
+    is_open = match.status == Match.Status.OPEN
+    if any(new < old if is_open else new != old for new, old in zip(points, standing, strict=True)):
+        message = _("The sheet stands at %(score)s. Give a reason to put other totals in its place.")
+        raise Conflict("totals_contradict_sheet", message % {"score": "–".join(map(str, standing))}, "reason")
+
+
+def _no_such_round(number: int) -> Conflict:
+    return Conflict("no_such_round", _("There is no round %(number)d on this sheet.") % {"number": number})

@@ -1,0 +1,42 @@
+"""Taking the next round from a form, for the players' page and the desk's alike."""
+
+from django.http import HttpRequest, QueryDict
+
+from clubs.actors import Actor
+from clubs.errors import Conflict, Refused
+from matches.forms.rounds import RoundForm
+from matches.services.sheets import Unusual, report_round
+
+from .sheet import SheetShown
+
+
+def next_round_form(shown: SheetShown, data: QueryDict | None = None) -> RoundForm:
+    """An empty form opens at the level that the table used last."""
+    level = shown.rounds[-1].round.report.level if shown.rounds else None
+    initial = {"number": shown.sheet.next_number, "version": shown.match.version}
+    initial |= {"level": str(level)} if level in RoundForm.LEVELS else {}
+    form = RoundForm(data, initial=initial, **shown.form_options())
+    if shown.sheet.next_opener and not (data and data.get("opener")):
+        form.knows_opener = True
+    return form
+
+
+def take_round(request: HttpRequest, shown: SheetShown, by: Actor) -> RoundForm | None:
+    """Report what was posted. If it isn't taken, the form comes back with the reason and with what was typed."""
+    form = next_round_form(shown, request.POST)
+    if not form.is_valid():
+        return form
+    said = form.cleaned_data
+    try:
+        report_round(
+            shown.match.pk, form.report, by=by, report_id=said["report_id"], version=said["version"], sure=said["sure"]
+        )
+    except Unusual as unusual:
+        form.doubt = unusual.message
+    except Refused as refused:
+        refused.show_on(form)
+        form.is_stale = isinstance(refused, Conflict)
+        form.knows_opener &= refused.field != "opener"
+    else:
+        return None
+    return form

@@ -1,0 +1,122 @@
+"""A score sheet, laid out for any page that shows one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from django.db.models import prefetch_related_objects
+
+from matches.engine import Ending, Hand, Line, Refusal, check_round
+from matches.models import Match, Round, Totals
+from matches.wording import RULE_CHOICES
+
+
+@dataclass(frozen=True)
+class SideShown:
+    number: int
+    name: str
+    players: list[str]
+    points: int
+    won: bool
+
+
+@dataclass(frozen=True)
+class HandShown:
+    name: str
+    pips: int
+    tiles: Hand | None
+
+
+@dataclass(frozen=True)
+class RoundShown:
+    round: Round
+    line: Line
+    opener: str
+    went_out: str
+    hands: list[HandShown]
+
+    @property
+    def cells(self) -> list[tuple[int | None, int]]:
+        """For each side: what it scored in this round, if anything, and its total."""
+        score = self.line.entry.score
+        return [
+            (score.points if side == score.winner else None, total) for side, total in enumerate(self.line.totals, 1)
+        ]
+
+
+class SheetShown:
+    PREFETCH = ("seats__player", "rounds", "totals")
+
+    def __init__(self, match: Match, titles: Sequence[str] = ()):
+        """Titles name the sides, where the players' names alone wouldn't."""
+        self.match, self.sheet, self._titles = match, match.sheet(), titles
+        self.seats = [str(seat) for seat in match.seats.all()]
+        self.rules_name = RULE_CHOICES[self.sheet.rules.preset]
+
+    @classmethod
+    def of(cls, match: Match, titles: Sequence[str] = ()) -> "SheetShown":
+        """Load all that one match's sheet needs."""
+        prefetch_related_objects([match], *cls.PREFETCH)
+        return cls(match, titles)
+
+    @cached_property
+    def sides(self) -> list[SideShown]:
+        table, shown = self.sheet.table, []
+        for side in table.sides:
+            players = [self.seats[seat - 1] for seat in table.seats_of(side)] if self.seats else []
+            name = self._titles[side - 1] if self._titles else " / ".join(players)
+            points = self.match.points[side - 1] if self.match.points else 0
+            apart = players if name != " / ".join(players) else []
+            shown.append(SideShown(side, name, apart, points, side == self.match.winner))
+        return shown
+
+    @property
+    def side_names(self) -> list[str]:
+        return [side.name for side in self.sides]
+
+    @property
+    def next_opener(self) -> str:
+        return self._name(self.sheet.next_opener)
+
+    @cached_property
+    def rounds(self) -> list[RoundShown]:
+        return [
+            RoundShown(round_, line, self._name(round_.opener), self._name(_who_went_out(round_)), self._hands(round_))
+            for round_, line in zip(self.match.live_rounds(), self.sheet.lines, strict=True)
+        ]
+
+    @cached_property
+    def totals(self) -> Totals | None:
+        return self.match.live_totals()
+
+    def history(self) -> list[dict[str, Any]]:
+        """Every version of everything reported, oldest first."""
+        live = {shown.round for shown in self.rounds} | {self.totals}
+        return [
+            {
+                "record": record,
+                "replaced": record not in live and not record.is_void,
+                "winner": self.sides[record.winner - 1].name if isinstance(record, Round) and record.winner else "",
+            }
+            for record in self.match.records()
+        ]
+
+    def form_options(self) -> dict[str, Any]:
+        return {"sheet": self.sheet, "seats": self.seats, "sides": self.side_names}
+
+    def _name(self, seat: int | None) -> str:
+        return self.seats[seat - 1] if seat and self.seats else ""
+
+    def _hands(self, round_: Round) -> list[HandShown]:
+        try:
+            report = replace(round_.report, number=round_.number, opener=round_.opener)
+            checked = check_round(self.sheet.rules, self.sheet.table, report)
+        except Refusal:
+            return []  # Its score stands as it was accepted, even if a later engine can prove more.
+        left = checked.left or [None] * len(self.seats)
+        return [HandShown(*hand) for hand in zip(self.seats, checked.pips or (), left, strict=False)]
+
+
+def _who_went_out(round_: Round) -> int | None:
+    return round_.winning_seat if round_.ending == Ending.DOMINO else None
