@@ -1,0 +1,57 @@
+"""Pairing off a ranked list at the least cost, as one problem, so that the last few are never left stuck."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import rustworkx
+
+Cost = Callable[[int, int], int]
+
+NARROW = 16
+"""How many neighbours each may meet at first. The full graph of 2,000 takes some hundred times as long to solve."""
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Positions in the list."""
+
+    pairs: list[tuple[int, int]]
+    byes: list[int]
+
+
+@dataclass(frozen=True)
+class Byes:
+    count: int
+    candidates: Sequence[int]
+    """Positions in the list, the most fitting last."""
+    cost: Callable[[int], int]
+
+
+def pair_off(
+    size: int, cost: Cost, *, byes: Byes | None = None, good_enough: Callable[[Matching, int], bool]
+) -> Matching:
+    """Try near neighbours first, and look further until `good_enough(matching, width)` or there is no further."""
+    width = NARROW
+    while True:
+        matching = _cheapest(size, cost, byes, width)
+        if matching and (width >= size or good_enough(matching, width)):
+            return matching
+        width *= 3
+
+
+def _cheapest(size: int, cost: Cost, byes: Byes | None, width: int) -> Matching | None:
+    edges = [
+        (one, other, cost(one, other)) for one in range(size) for other in range(one + 1, min(size, one + width + 1))
+    ]
+    nodes = size + (byes.count if byes else 0)
+    if byes:
+        edges += [(one, bye, byes.cost(one)) for bye in range(size, nodes) for one in byes.candidates[-width:]]
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    graph.add_nodes_from(range(nodes))
+    graph.add_edges_from(edges)
+    ceiling = 1 + max((price for *_ends, price in edges), default=0)
+    found = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=lambda price: ceiling - price)
+    if 2 * len(found) < nodes:
+        return None
+    pairs = sorted((min(ends), max(ends)) for ends in found)
+    return Matching([pair for pair in pairs if pair[1] < size], [one for one, other in pairs if other >= size])

@@ -1,0 +1,119 @@
+"""Rotating partners: players enter alone, sit in pairs, and are ranked alone."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import product
+from random import Random
+
+from .history import History
+from .matching import Byes, pair_off
+from .plan import Pairing, Plan
+
+Seats = list[int]
+"""Four players: two partners, and then the other two."""
+
+NEAR = 4
+"""How many tables up or down a player may be moved, to spare them an opponent whom they have met."""
+TRIES = 4000
+
+
+def first_draw(entrants: Sequence[int], clubs: Mapping[int, str], seed: int) -> Plan:
+    """By lot, with each club dealt out over the tables like cards."""
+    order = list(entrants)
+    Random(seed).shuffle(order)
+    count = len(order) // 4
+    playing, resting = order[: 4 * count], order[4 * count :]
+    sizes = Counter(clubs.get(player, "") for player in playing)
+    playing.sort(key=lambda player: (-sizes[clubs.get(player, "")], clubs.get(player, "")))
+    tables = [[playing[table + count * seat] for seat in (0, 2, 1, 3)] for table in range(count)]
+    return _plan(tables, resting, History())
+
+
+def last_draw(ranked: Sequence[int], history: History) -> Plan:
+    """1st and 3rd against 2nd and 4th, and so on down, whoever has met."""
+    must, may = history.due_a_bye(ranked, len(ranked) % 4)
+    resting = must + may[len(may) - (len(ranked) % 4 - len(must)) :]
+    playing = [player for player in ranked if player not in resting]
+    tables = [[playing[top + place] for place in (0, 2, 1, 3)] for top in range(0, len(playing), 4)]
+    return _plan(tables, resting, history)
+
+
+def next_draw(ranked: Sequence[int], history: History, seed: int) -> Plan:
+    """By rank, with the fewest repeated partners there can be, and then few repeated opponents."""
+    must, may = history.due_a_bye(ranked, len(ranked) % 4)
+    pairs, resting = _partners([player for player in ranked if player not in must], may, history)
+    rank = {player: place for place, player in enumerate(ranked)}
+    tables = _opponents(sorted(pairs, key=lambda pair: rank[pair[0]] + rank[pair[1]]), rank, history)
+    _spare_repeats(tables, rank, history, Random(seed))
+    tables.sort(key=lambda seats: sum(rank[player] for player in seats))
+    return _plan(tables, must + resting, history)
+
+
+def _partners(ranked: Sequence[int], may_rest: Sequence[int], history: History) -> tuple[list[Seats], list[int]]:
+    size, due = len(ranked), set(may_rest)
+    met = [history.partners[player] for player in ranked]
+
+    def cost(one: int, other: int) -> int:
+        uneven = one % 4 + other % 4 != 3  # 1st and 4th against 2nd and 3rd is the closest match.
+        return size**3 * met[one].get(ranked[other], 0) + 2 * (other // 4 - one // 4) ** 2 + uneven
+
+    found = pair_off(
+        size,
+        cost,
+        byes=Byes(size % 4, [one for one in range(size) if ranked[one] in due], lambda one: 4 * (size - one)),
+        good_enough=lambda matching, _width: not any(ranked[other] in met[one] for one, other in matching.pairs),
+    )
+    return [[ranked[one], ranked[other]] for one, other in found.pairs], [ranked[one] for one in found.byes]
+
+
+def _opponents(pairs: Sequence[Seats], rank: Mapping[int, int], history: History) -> list[Seats]:
+    strength = [rank[one] + rank[other] for one, other in pairs]
+    per_repeat = 64 * len(pairs) ** 3
+
+    def cost(one: int, other: int) -> int:
+        return per_repeat * _repeats(pairs[one] + pairs[other], history)[1] + (strength[one] - strength[other]) ** 2
+
+    found = pair_off(len(pairs), cost, good_enough=lambda *_: True)
+    return [pairs[one] + pairs[other] for one, other in found.pairs]
+
+
+def _spare_repeats(tables: list[Seats], rank: Mapping[int, int], history: History, random: Random) -> None:
+    """Partners were chosen before opponents. Exchange players between near tables wherever that mends a repeat."""
+
+    def cost(indexes: set[int]) -> tuple[int, ...]:
+        costs = [(*_repeats(tables[index], history), _spread(tables[index], rank)) for index in indexes]
+        return tuple(map(sum, zip(*costs, strict=True)))
+
+    for index in [index for index, seats in enumerate(tables) if any(_repeats(seats, history))]:
+        near = range(max(0, index - NEAR), min(len(tables), index + NEAR + 1))
+        for _ in range(max(TRIES // len(tables), 150)):
+            if not any(_repeats(tables[index], history)):
+                break
+            # Two exchanges at once get out of corners that one alone can't.
+            others = [random.choice(near) for _ in range(random.randint(1, 2))]
+            before = {touched: tables[touched].copy() for touched in (index, *others)}
+            price = cost(set(before))
+            for other in others:
+                here, there = random.randrange(4), random.randrange(4)
+                tables[index][here], tables[other][there] = tables[other][there], tables[index][here]
+            if cost(set(before)) > price:
+                for touched, seats in before.items():
+                    tables[touched] = seats
+
+
+def _repeats(seats: Seats, history: History) -> tuple[int, int]:
+    """How often its partners have been partners before, and its opponents opponents."""
+    partners = history.partners[seats[0]].get(seats[1], 0) + history.partners[seats[2]].get(seats[3], 0)
+    return partners, sum(history.opponents[one].get(other, 0) for one, other in product(seats[:2], seats[2:]))
+
+
+def _spread(seats: Seats, rank: Mapping[int, int]) -> int:
+    ranks = [rank[player] for player in seats]
+    return (max(ranks) - min(ranks)) ** 2
+
+
+def _plan(tables: Sequence[Seats], resting: Sequence[int], history: History) -> Plan:
+    return [
+        *(Pairing((tuple(seats[:2]), tuple(seats[2:])), repeats=_repeats(seats, history)[0] > 0) for seats in tables),
+        *(Pairing.of(player) for player in resting),
+    ]

@@ -1,0 +1,123 @@
+"""Tables of three or four individuals, mixed so that the same people meet as seldom as they can."""
+
+from collections.abc import Sequence
+from itertools import accumulate, combinations, pairwise
+from random import Random
+
+from .history import History
+from .plan import Pairing, Plan
+
+Seating = list[list[int]]
+
+LOOK_AHEAD_UP_TO = 32
+"""In a field this small, a careless draw can make later repeats certain."""
+STEPS = 1500
+CANDIDATES = 48
+
+
+def table_sizes(entrants: int, usual: int = 4) -> list[int]:
+    """As many tables of the usual size as will seat everybody. Only a field of five leaves somebody out."""
+    if entrants < 6:
+        return [min(entrants, 4)]
+    if usual == 3:
+        return [4] * (entrants % 3) + [3] * (entrants // 3 - entrants % 3)
+    threes = -entrants % 4
+    return [4] * ((entrants - 3 * threes) // 4) + [3] * threes
+
+
+def tables(entrants: Sequence[int], history: History, seed: int, *, usual: int = 4, draws_left: int = 1) -> Plan:
+    """The next draw. Where it can, it is the first of `draws_left` that would repeat no meeting at all."""
+    random, sizes = Random(seed), table_sizes(len(entrants), usual)
+    resting = random.sample(history.due_a_bye(entrants, 1)[1], 1) if sum(sizes) < len(entrants) else []
+    playing = [entrant for entrant in entrants if entrant not in resting]
+    strangers = min(
+        sum(other not in history.opponents[one] for other in playing) - 1 for one in playing[:LOOK_AHEAD_UP_TO]
+    )
+    ahead = min(draws_left, strangers // max(sizes[-1] - 1, 1)) if len(playing) <= LOOK_AHEAD_UP_TO else 1
+    for draws in range(max(ahead, 1), 0, -1):
+        repeats, seating = _Search(playing, sizes, history, draws, random).run()
+        if not repeats:
+            break
+    return [
+        *(Pairing.of(*table, repeats=_has_repeat(table, history)) for table in seating),
+        *(Pairing.of(entrant) for entrant in resting),
+    ]
+
+
+def _has_repeat(table: Sequence[int], history: History) -> bool:
+    return any(other in history.opponents[one] for one, other in combinations(table, 2))
+
+
+class _Search:
+    """A tabu search over some draws: move somebody who has a repeat to wherever that helps most."""
+
+    def __init__(self, playing: list[int], sizes: Sequence[int], history: History, draws: int, random: Random):
+        self.playing, self.random, self.repeats = playing, random, 0
+        self.met = {entrant: history.opponents[entrant].copy() for entrant in playing}
+        self.draws: list[Seating] = []
+        self.table_of: list[dict[int, list[int]]] = []
+        for _ in range(draws):
+            order = random.sample(playing, len(playing))
+            self.draws.append([order[start:end] for start, end in pairwise(accumulate(sizes, initial=0))])
+            self.table_of.append({entrant: table for table in self.draws[-1] for entrant in table})
+            for table in self.draws[-1]:
+                for one, other in combinations(table, 2):
+                    self._meet(one, other, 1)
+
+    def run(self) -> tuple[int, Seating]:
+        """The fewest repeats that were found, and the first draw of that solution."""
+        best = self.repeats, [table.copy() for table in self.draws[0]]
+        rested_until: dict[tuple[int, int], int] = {}
+        troubled: list[tuple[int, int]] = []
+        for step in range(STEPS + len(self.playing) if len(self.draws[0]) > 1 else 0):
+            if not self.repeats:
+                break
+            troubled = troubled or self._troubled()
+            draw, one = troubled.pop()
+            if not self._has_repeat(draw, one):
+                continue
+            others = [
+                other
+                for other in self.random.sample(self.playing, min(CANDIDATES, len(self.playing)))
+                if other not in self.table_of[draw][one] and rested_until.get((draw, other), 0) <= step
+            ]
+            if not others:
+                continue
+            other = min(others, key=lambda other: self._change(draw, one, other))
+            if self._change(draw, one, other) > 0 and self.random.random() > 0.05:
+                continue
+            self._exchange(draw, one, other)
+            rested_until[draw, one] = step + self.random.randint(1, 4)
+            if self.repeats < best[0]:
+                best = self.repeats, [table.copy() for table in self.draws[0]]
+        return best
+
+    def _troubled(self) -> list[tuple[int, int]]:
+        found = [(draw, one) for draw in range(len(self.draws)) for one in self.playing if self._has_repeat(draw, one)]
+        return self.random.sample(found, len(found))
+
+    def _has_repeat(self, draw: int, one: int) -> bool:
+        return any(self.met[one].get(mate, 0) > 1 for mate in self.table_of[draw][one])
+
+    def _change(self, draw: int, one: int, other: int) -> int:
+        change = 0
+        for leaving, coming in ((one, other), (other, one)):
+            for mate in self.table_of[draw][leaving]:
+                if mate != leaving:
+                    change += self.met[coming].get(mate, 0) - self.met[leaving][mate] + 1
+        return change
+
+    def _exchange(self, draw: int, one: int, other: int) -> None:
+        table_of = self.table_of[draw]
+        for leaving, coming, table in ((one, other, table_of[one]), (other, one, table_of[other])):
+            for mate in table:
+                if mate != leaving:
+                    self._meet(leaving, mate, -1)
+                    self._meet(coming, mate, 1)
+            table[table.index(leaving)], table_of[coming] = coming, table
+
+    def _meet(self, one: int, other: int, times: int) -> None:
+        """A meeting costs one repeat for each earlier meeting of the same two."""
+        self.repeats += self.met[one][other] if times > 0 else 1 - self.met[one][other]
+        self.met[one][other] += times
+        self.met[other][one] += times

@@ -1,0 +1,142 @@
+"""From outcomes, one for each match, to results: what each fixture was worth to each entrant."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from .scoring import ByeCounts, Scoring
+
+
+class Kind(StrEnum):
+    PLAYED = "played"
+    BYE = "bye"
+    REST = "rest"
+    """A bye that is worth nothing: everybody's turn off in a round robin, or a free pass in a bracket."""
+    FORFEIT = "forfeit"
+    WALKOVER = "walkover"
+    """A forfeit, seen from the side that turned up."""
+    ABSENCE = "absence"
+
+
+class Verdict(StrEnum):
+    WON = "won"
+    TIED = "tied"
+    LOST = "lost"
+
+
+class Outcome(NamedTuple):
+    entrant: int
+    draw: int
+    fixture: int | None
+    kind: str
+    target: int
+    side: int = 0
+    match: int | None = None
+    place: int = 0
+    """The entrant's place in this match."""
+    points_for: int = 0
+    points_against: int = 0
+    """At a table of three or four, the best of the other totals."""
+
+
+@dataclass(slots=True)
+class Result:
+    draw: int
+    fixture: int | None
+    kind: Kind
+    outcomes: Sequence[Outcome]
+    opponents: Mapping[int, int]
+    """For each opponent: 1 if this entrant came out ahead of them, 0 if level, and -1 if behind."""
+    verdict: Verdict | None = None
+    place: int | None = None
+    table_points: int = 0
+    effectiveness: int = 0
+    points_for: int = 0
+    points_against: int = 0
+    matches_for: int = 0
+    matches_against: int = 0
+
+
+Results = Mapping[int, Sequence[Result]]
+
+
+def results_of(outcomes: Iterable[Outcome], scoring: Scoring, *, by_place: bool = False) -> Results:
+    """Each entrant's results in draw order. `by_place` gives table points for places, as at tables of three or four."""
+    meetings: dict[tuple[int, int | None], dict[int, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
+    for outcome in outcomes:
+        meetings[outcome.draw, outcome.fixture][outcome.entrant].append(outcome)
+    results: dict[int, list[Result]] = defaultdict(list)
+    for (draw, fixture), meeting in sorted(meetings.items(), key=lambda item: item[0][0]):
+        strengths = {entrant: _strength(own, by_place) for entrant, own in meeting.items()} if fixture else {}
+        for entrant, own in meeting.items():
+            opponents = {
+                other: (strengths[entrant] > strength) - (strengths[entrant] < strength)
+                for other, strength in strengths.items()
+                if meeting[other][0].side != own[0].side
+            }
+            result = Result(draw, fixture, Kind(own[0].kind), own, opponents)
+            _add_scores(result, scoring)
+            _add_verdict(result, scoring, by_place)
+            results[entrant].append(result)
+    return dict(results)
+
+
+def _strength(own: Sequence[Outcome], by_place: bool) -> tuple[int, int]:
+    if own[0].kind != Kind.PLAYED:
+        return (-1 if own[0].kind == Kind.FORFEIT else 1), 0
+    return sum(outcome.place == 1 for outcome in own), sum(outcome.points_for for outcome in own) if by_place else 0
+
+
+def _add_scores(result: Result, scoring: Scoring) -> None:
+    for outcome in result.outcomes:
+        match result.kind:
+            case Kind.PLAYED:
+                (scored, conceded), won = (outcome.points_for, outcome.points_against), outcome.place == 1
+            case Kind.BYE:
+                (scored, conceded), won = scoring.bye_score(outcome.target), scoring.bye is ByeCounts.WIN
+            case Kind.WALKOVER:
+                (scored, conceded), won = scoring.walkover_score(outcome.target), True
+            case Kind.FORFEIT:
+                (scored, conceded), won = scoring.forfeit_score(outcome.target), False
+            case _:
+                return
+        cap = outcome.target if scoring.capped else max(scored, conceded)
+        result.points_for += scored
+        result.points_against += conceded
+        result.effectiveness += min(scored, cap) - min(conceded, cap)
+        result.matches_for += won
+        result.matches_against += not won and result.kind is not Kind.BYE
+        if won and result.kind is Kind.PLAYED:
+            by_the_margin = scoring.margin is not None and scored - conceded >= scoring.margin
+            result.table_points += scoring.margin_bonus * by_the_margin + scoring.nil_bonus * (conceded == 0)
+
+
+def _add_verdict(result: Result, scoring: Scoring, by_place: bool) -> None:
+    against = list(result.opponents.values())
+    match result.kind:
+        case Kind.PLAYED:
+            result.place = 1 + against.count(-1)
+            lost = -1 in against or not result.matches_for
+            result.verdict = Verdict.LOST if lost else Verdict.TIED if 0 in against else Verdict.WON
+        case Kind.BYE:
+            result.verdict = {ByeCounts.WIN: Verdict.WON, ByeCounts.TIE: Verdict.TIED}.get(scoring.bye)
+        case Kind.WALKOVER:
+            result.verdict = Verdict.WON
+        case Kind.FORFEIT:
+            result.verdict, result.table_points = Verdict.LOST, scoring.forfeit
+            return
+    if result.verdict is not None:
+        result.table_points += _for_place(result, scoring) if by_place else _for_verdict(result.verdict, scoring)
+
+
+def _for_verdict(verdict: Verdict, scoring: Scoring) -> int:
+    return scoring.win if verdict is Verdict.WON else scoring.tie if verdict is Verdict.TIED else scoring.loss
+
+
+def _for_place(result: Result, scoring: Scoring) -> int:
+    four, three = scoring.places_of_four, scoring.places_of_three
+    if result.place is None:
+        return four[0] if result.verdict is Verdict.WON else three[1]
+    return {1: (four[0], four[-1]), 2: three, 3: four}[len(result.opponents)][result.place - 1]
