@@ -26,4 +26,6 @@ if __name__ == "__main__":
     for rules, table in SETTINGS:
         points = simulated_points(rules, table, Random(1))
         tail, usual = len(points) // 200, usual_points(rules, table)
-        print(f"{rules.preset} {table}: {points[tail]} to {points[-tail - 1]}; the engine has {usual[0]} to {usual[-1]}")
+        print(
+            f"{rules.preset} {table}: {points[tail]} to {points[-tail - 1]}; the engine has {usual[0]} to {usual[-1]}"
+        )

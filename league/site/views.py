@@ -33,7 +33,9 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _problem(request, 404, "not_found", _("There is nothing here"), _("Check the address, or ask the organiser."))
+    return _problem(
+        request, 404, "not_found", _("There is nothing here"), _("Check the address, or ask the organiser.")
+    )
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

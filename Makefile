@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+
+.PHONY: run test test-browser lint lock
+
+# ARGS="--port 8080" passes more to `tranca serve`.
+run: .venv/.product
+	@exec $(BIN)/tranca serve --demo $(ARGS)
+
+test: .venv/.tools
+	$(BIN)/pytest -n auto -m "not browser" $(ARGS)
+
+# Needs Chromium on the PATH.
+test-browser: .venv/.tools
+	$(BIN)/pytest -n auto -m browser $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings=tests.settings
+
+# Pin the newest versions that pyproject.toml allows.
+lock:
+	folder=$$(mktemp -d) && $(PYTHON) -m venv $$folder && $$folder/bin/pip install --quiet '.[dev]' \
+		&& $$folder/bin/pip freeze --exclude tranca > requirements.lock && rm -r $$folder
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# The lock file is a constraint, so that running the product doesn't wait for the test tools to install.
+.venv/.product: requirements.lock pyproject.toml | $(BIN)/python
+	@echo "Installing Tranca into .venv ..." >&2
+	@$(PIP) install --constraint requirements.lock --editable .
+	@touch $@
+
+.venv/.tools: .venv/.product
+	$(PIP) install --requirement requirements.lock
+	@touch $@

@@ -1,0 +1,3 @@
+from . import matches, sides, tournaments
+
+__all__ = ["matches", "sides", "tournaments"]

@@ -1,0 +1,173 @@
+"""One match at the desk: take rounds or totals, confirm, correct, and settle a forfeit."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern
+from django.utils.translation import gettext as _
+
+from clubs.admin.base import ClubScopedAdmin, admin_page, clubs_of, told
+from clubs.errors import Conflict, Refused
+from clubs.models import Player
+from clubs.views import organiser, posted
+from league.forms.desk import ForfeitForm, LineUpForm
+from league.models import Fixture
+from league.services.line_ups import name_line_up
+from league.services.results import declare_absent
+from league.views.sheets import in_tournaments, sheet_context, sheet_stamp
+from matches.forms.rounds import CorrectionForm, TotalsForm, VersionForm, VoidForm, as_typed
+from matches.models import Match
+from matches.services import links, sheets
+from matches.views.reporting import next_round_form, take_round
+
+from .desk import to_desk
+from .review import reviewed
+
+
+@admin.register(Match)
+class MatchAdmin(ClubScopedAdmin[Match]):
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("", sheet),
+            self.route("confirm/", confirm, post=True),
+            self.route("rounds/<int:number>/", correct),
+            self.route("links/<int:side>/replace/", replace_link, post=True),
+        ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        return in_tournaments().filter(club__in=clubs_of(request))
+
+
+def sheet(request: HttpRequest, match: Match) -> HttpResponse:
+    context, by, asked = sheet_context(match), organiser(request).as_actor(), request.POST.get("do")
+    shown, card, version = context["shown"], context["card"], {"version": match.version}
+    entrants = [listed for side in card.sides for listed in side.entrants]
+    absent = forfeit.absent if (forfeit := match.leg.fixture.forfeits.last()) else []
+
+    def data(name: str) -> Any:
+        return posted(request) if asked == name else None
+
+    totals = TotalsForm(data("totals"), sides=shown.side_names, initial=version, auto_id="totals_%s")
+    void = VoidForm(data("void_totals"), initial=version, auto_id="void_%s")
+    forfeits = ForfeitForm(data("forfeit"), entrants=entrants, initial={"absent": absent}, auto_id="forfeit_%s")
+    line_up = _line_up_form(match, data("line_up"))
+    changes: dict[forms.Form, Callable[[dict[str, Any]], object]] = {
+        totals: lambda said: sheets.enter_totals(
+            match.pk, totals.points, by=by, **{name: said[name] for name in ("time_ran_out", "reason", "version")}
+        ),
+        void: lambda said: sheets.void_totals(match.pk, by=by, **said),
+        forfeits: lambda said: declare_absent(match.leg.fixture, by=by, **said),
+        line_up: lambda said: _name_line_ups(match, said),
+    }
+    for form, change in changes.items():
+        if form.is_valid() and (done := _change(request, match, form, change)):
+            return done
+    round_form = take_round(request, shown, by) if asked == "round" else next_round_form(shown)
+    if round_form is None:
+        return _to_sheet(match)
+    if round_form.is_stale:
+        round_form.catch_up(number=shown.sheet.next_number, version=match.version)
+    side_links = {link.side: link for link in links.live_links([match.pk])}
+    return admin_page(
+        request,
+        "admin/league/match.html",
+        **context,
+        title=context["stage"],
+        stamp=sheet_stamp(match),
+        form=round_form,
+        totals_form=totals,
+        void_form=void,
+        forfeit_form=forfeits,
+        line_up_form=line_up,
+        links=[(side, side_links[side.number]) for side in shown.sides if side.number in side_links],
+        forfeits=match.leg.fixture.forfeits.all(),
+    )
+
+
+def correct(request: HttpRequest, match: Match, number: int) -> HttpResponse:
+    context, by = sheet_context(match), organiser(request).as_actor()
+    versions = [round_ for round_ in match.rounds.all() if round_.number == number and not round_.is_void]
+    if not versions:
+        raise Http404
+    voids = request.POST.get("do") == "void"
+    initial = {
+        "number": number,
+        "version": match.version,
+        "opener": versions[-1].opener,
+        **as_typed(versions[-1].report),
+    }
+    form = CorrectionForm(None if voids else posted(request), initial=initial, **context["shown"].form_options())
+    void = VoidForm(posted(request) if voids else None, initial=initial, auto_id="void_%s")
+    changes: dict[forms.Form, Callable[[dict[str, Any]], object]] = {
+        form: lambda said: sheets.correct_round(
+            match.pk, number, form.report, by=by, reason=said["reason"], version=said["version"]
+        ),
+        void: lambda said: sheets.void_round(match.pk, number, by=by, **said),
+    }
+    for asked, change in changes.items():
+        if asked.is_valid() and (done := _change(request, match, asked, change)):
+            return done
+    title = _("Correct round %(number)d") % {"number": number}
+    return admin_page(request, "admin/league/correct.html", **context, title=title, form=form, void_form=void)
+
+
+def confirm(request: HttpRequest, match: Match) -> HttpResponse:
+    form = VersionForm(request.POST)
+    if form.is_valid():
+        with told(request, _("The result is confirmed.")):
+            sheets.confirm_sheet(match.pk, by=organiser(request).as_actor(), **form.cleaned_data)
+            return to_desk(match.leg.fixture.tournament)
+    return _to_sheet(match)
+
+
+def replace_link(request: HttpRequest, match: Match, side: int) -> HttpResponse:
+    with told(request, _("The old link no longer works. Give them the new one.")):
+        links.replace_link(match, min(side, 9))
+    return _to_sheet(match)
+
+
+def _change(
+    request: HttpRequest, match: Match, form: forms.Form, change: Callable[[dict[str, Any]], object]
+) -> HttpResponse | None:
+    """Make a form's change, with a review first if it alters a result. None leaves the refusal on the form."""
+    fixture = match.leg.fixture
+    is_settled = match.status == Match.Status.FINISHED or fixture.state == Fixture.State.DECIDED
+    try:
+        if not is_settled:
+            change(form.cleaned_data)
+        elif review := reviewed(request, fixture.tournament, lambda: change(form.cleaned_data)):
+            return review
+    except Refused as refused:
+        refused.show_on(form)
+        if isinstance(refused, Conflict):
+            form.data = request.POST.copy()
+            form.data["version"] = str(match.version)  # The page now shows the sheet as it stands.
+        return None
+    messages.success(request, _("Saved."))
+    ends_it = not is_settled and isinstance(form, TotalsForm | ForfeitForm)
+    return to_desk(fixture.tournament) if ends_it else _to_sheet(match)
+
+
+def _line_up_form(match: Match, data: Any) -> LineUpForm:
+    sides = match.leg.entrants if match.leg.fixture.tournament.teams else []
+    rosters = [list(Player.objects.filter(entries__entrant__in=side)) for side in sides]
+    seats = {seat: rosters[match.table.side_of(seat) - 1] for seat in match.table.seats if rosters}
+    return LineUpForm(
+        data, rosters=seats, initial={f"seat_{seat.number}": seat.player_id for seat in match.seats.all()}
+    )
+
+
+@transaction.atomic
+def _name_line_ups(match: Match, said: dict[str, Player]) -> None:
+    for side in match.table.sides if said else ():
+        name_line_up(match.leg, side, [said[f"seat_{seat}"] for seat in match.table.seats_of(side)])
+
+
+def _to_sheet(match: Match) -> HttpResponse:
+    return redirect("admin:matches_match_sheet", match.pk)

@@ -1,0 +1,75 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from clubs.admin.base import ClubScopedAdmin
+from league.models import Pair, Team
+from league.services import sides
+from league.services.pasting import player_called
+
+
+@admin.register(Pair)
+class PairAdmin(ClubScopedAdmin[Pair]):
+    fields = ["club", ("first", "second"), "name"]
+    list_display = ["__str__", "first", "second", "club"]
+    list_select_related = ["first", "second", "club"]
+    search_fields = ["name", "first__name", "second__name"]
+    ordering = ["first__name", "second__name"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Pair | None = None) -> bool:
+        return True  # Django refuses by itself once the pair has entered anything.
+
+    def get_form(self, request: HttpRequest, obj: Pair | None = None, change: bool = False, **kwargs: Any) -> Any:
+        form = super().get_form(request, obj, change, **kwargs)
+        for name in ("first", "second"):
+            form.base_fields[name].disabled = obj is not None
+        return form
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Pair:
+        said = form.cleaned_data
+        if change:
+            return sides.rename_pair(form.instance, said["name"])
+        return sides.pairs_of(said["club"], [(said["first"], said["second"], said["name"])])[0]
+
+
+class TeamForm(forms.ModelForm):
+    players = forms.CharField(
+        label=_("Players"),
+        widget=forms.Textarea({"rows": 8}),
+        help_text=_("One on each line: a member, or a new name."),
+    )
+
+    class Meta:
+        model = Team
+        fields = ["club", "name"]
+
+    def __init__(self, *args: Any, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.members = [member.player for member in self.instance.roster.all()] if self.instance.pk else []
+        self.initial["players"] = "\n".join(player.name for player in self.members)
+
+
+@admin.register(Team)
+class TeamAdmin(ClubScopedAdmin[Team]):
+    form = TeamForm
+    list_display = ["name", "players", "club"]
+    search_fields = ["name"]
+    ordering = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
+        return super().get_queryset(request).select_related("club").prefetch_related("roster__player")
+
+    @admin.display(description=_("Players"))
+    def players(self, team: Team) -> str:
+        return ", ".join(member.player.name for member in team.roster.all())
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Team:
+        assert isinstance(form, TeamForm)
+        said, members = form.cleaned_data, {player.name: player for player in form.members}
+        names = [line.strip() for line in said["players"].splitlines() if line.strip()][: sides.MAX_ROSTER + 1]
+        players = [members.pop(name, None) or player_called(said["club"], name, field="players") for name in names]
+        return sides.save_team(form.instance, name=said["name"], players=players)

@@ -1,0 +1,94 @@
+"""A tournament's settings, and the addresses of its desk."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from clubs.admin.base import ClubScopedAdmin
+from league.forms.ranking import RankingForm
+from league.forms.tournaments import TournamentForm
+from league.models import Tournament
+from league.services.tournaments import create_tournament, update_tournament
+from league.views.frame import about, stamped
+from matches.forms.rules import RulesForm
+
+from . import desk, draws, entrants
+
+
+def _folded(title: Any, *fields: Any) -> tuple[Any, Any]:
+    return title, {"fields": list(fields), "classes": ["collapse"]}
+
+
+@admin.register(Tournament)
+class TournamentAdmin(ClubScopedAdmin[Tournament]):
+    form = TournamentForm
+    change_form_template = "admin/league/settings.html"
+    list_display = ["desk_link", "format", "status", "club"]
+    list_display_links = None
+    search_fields = ["name"]
+    ordering = ["-pk"]
+    fieldsets = [
+        (None, {"fields": ["club", "name", "format", ("entry", "table_size", "team_matches", "legs")]}),
+        (None, {"fields": [("draws", "groups", "qualifiers"), "sure", "third_place", "second_final"]}),
+        (None, {"fields": ["last_draw_by_rank", ("rules", "target")]}),
+        _folded(_("On the night"), "confirmation", "public", "check_in", "apart_draws", ("best_of", "final_best_of")),
+        _folded(_("House rules"), RulesForm.LINES[:3], RulesForm.LINES[3:]),
+        _folded(
+            _("Standings"),
+            *("measures", RankingForm.ORDER, "capped", ("win", "tie", "loss", "forfeit")),
+            *(("margin_bonus", "margin", "nil_bonus"), ("places_of_four", "places_of_three")),
+            *(("bye", "bye_for", "bye_against"), ("forfeit_against", "walkover_for")),
+        ),
+    ]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self.route("desk/", desk.desk),
+            self.route("links/", desk.links),
+            self.route("finish/", desk.finish),
+            self.route("reopen/", desk.reopen, post=True),
+            self.route("remove/", desk.remove),
+            self.route("entrants/", entrants.entrants),
+            self.route("entrants/by-lot/", entrants.seed_by_lot, post=True),
+            self.route("entrants/<int:pk>/", entrants.entrant),
+            self.route("entrants/<int:pk>/check-in/", entrants.check_in, post=True),
+            self.route("draws/", draws.draws),
+            self.route("draws/next/", draws.next_draw, post=True),
+            self.route("draws/<int:pk>/publish/", draws.publish, post=True),
+            self.route("draws/<int:pk>/undo/", draws.undo, post=True),
+            *super().get_urls(),
+        ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
+        return stamped(super().get_queryset(request))
+
+    @admin.display(description=_("name"), ordering="name")
+    def desk_link(self, tournament: Tournament) -> str:
+        return format_html(
+            '<a href="{}">{}</a>', reverse("admin:league_tournament_desk", args=[tournament.pk]), tournament
+        )
+
+    def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Tournament:
+        said = form.cleaned_data
+        if change:
+            return update_tournament(form.instance, confirmation=said["confirmation"], sure=said["sure"])
+        return create_tournament(form.instance, confirmation=said["confirmation"])
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:  # type: ignore[override]
+        if kwargs.get("obj"):
+            context |= {**about(self.get_object(request, kwargs["obj"].pk)), "tab": "settings"}
+        return super().render_change_form(request, context, **kwargs)
+
+    def response_add(self, request: HttpRequest, obj: Tournament, post_url_continue: str | None = None) -> HttpResponse:
+        return redirect("admin:league_tournament_entrants", obj.pk)
+
+    def response_change(self, request: HttpRequest, obj: Tournament) -> HttpResponse:
+        self.message_user(request, _("The settings are saved."), "success")
+        return redirect("admin:league_tournament_desk", obj.pk)

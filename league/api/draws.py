@@ -1,0 +1,148 @@
+from typing import Any
+
+from django.db.models import Q
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.access import HasTokenToWrite
+from clubs.api.base import ClubViewSet, OwnId
+from league.formats.plan import Section
+from league.models import Draw, Entrant, Fixture
+from league.services import draws, swaps
+from league.services.board import Card, cards_of
+from league.services.results import declare_absent
+from league.services.roll import roll_of
+
+from .effects import CarefulSerializer, EffectSerializer, carefully, entrant_ids
+
+
+class FixtureSideSerializer(serializers.Serializer):
+    entrants = serializers.ListField(child=serializers.IntegerField(), source="ids")
+    pending = serializers.BooleanField(help_text="Not known yet. Without it, no entrants means nobody.")
+    source = serializers.IntegerField(allow_null=True, help_text="The fixture that feeds it.")  # type: ignore[assignment]
+    takes = serializers.CharField(allow_blank=True)
+    place = serializers.IntegerField(allow_null=True)
+    absent = serializers.BooleanField()
+    score = serializers.IntegerField(allow_null=True, help_text="Points in one match; otherwise matches won.")
+
+
+class FixtureSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    draw = serializers.IntegerField()
+    section = serializers.ChoiceField([str(section) for section in Section])
+    group = serializers.CharField(source="group_name", allow_blank=True)
+    table = serializers.IntegerField(allow_null=True)
+    state = serializers.ChoiceField(Fixture.State.choices)
+    bye = serializers.BooleanField(source="is_bye")
+    repeats = serializers.BooleanField(help_text="A rematch, or repeated partners.")
+    sides = FixtureSideSerializer(many=True)
+    matches = serializers.SerializerMethodField()
+
+    def get_matches(self, card: Card) -> list[int]:
+        return [leg.id for leg in card.legs]
+
+
+class ChangedFixtureSerializer(FixtureSerializer):
+    effect = EffectSerializer(required=False)
+
+
+class DrawSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Draw
+        fields = ["id", "tournament", "number", "is_knockout", "seed", "published_at"]
+
+
+class SwappedDrawSerializer(DrawSerializer):
+    warnings = serializers.ListField(child=serializers.CharField())
+
+    class Meta(DrawSerializer.Meta):
+        fields = [*DrawSerializer.Meta.fields, "warnings"]
+
+
+class NewDrawSerializer(serializers.Serializer):
+    allow_rematch = serializers.BooleanField(default=False)
+    publish = serializers.BooleanField(default=True, help_text="False makes a draft, which only the club can see.")
+    seed = serializers.IntegerField(min_value=0, max_value=2**63 - 1, default=None, help_text="To repeat a draw.")
+    number = serializers.IntegerField(default=None, help_text="409 unless the next draw has this number.")
+
+
+class OwnEntrant(OwnId):
+    club_path = "tournament__club"
+
+
+class SwapSerializer(serializers.Serializer):
+    entrants = serializers.ListField(
+        child=OwnEntrant(queryset=Entrant.objects.all()), min_length=2, max_length=2, required=False
+    )
+    tables = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=9999), min_length=2, max_length=2, required=False
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError("Name two entrants or two tables.", "one_kind")
+        return attrs
+
+
+class DrawViewSet(mixins.RetrieveModelMixin, ClubViewSet):
+    queryset = Draw.objects.select_related("tournament")
+    serializer_class = DrawSerializer
+    permission_classes = [HasTokenToWrite]
+    club_path = "tournament__club"
+    public = Q(tournament__public=True, published_at__isnull=False)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Undo the latest draw, while it has no results."""
+        draws.undo_draw(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def publish(self, request: Request, pk: str) -> Response:
+        draws.publish_draw(self.get_object())
+        return self.answer(DrawSerializer, self.get_object())
+
+    @extend_schema(request=SwapSerializer, responses=SwappedDrawSerializer)
+    @action(detail=True, methods=["post"])
+    def swap(self, request: Request, pk: str) -> Response:
+        """Exchange two entrants who haven't played, or two tables."""
+        draw, said, warnings = self.get_object(), self.read(SwapSerializer), []
+        if "tables" in said:
+            swaps.swap_tables(draw, *said["tables"])
+        else:
+            warnings = swaps.swap_entrants(draw, *said["entrants"])
+        return self.answer(DrawSerializer, draw, warnings=warnings)
+
+
+class ForfeitSerializer(CarefulSerializer):
+    absent = entrant_ids()
+
+
+class FixtureViewSet(ClubViewSet):
+    queryset = Fixture.objects.select_related("tournament")
+    serializer_class = FixtureSerializer
+    permission_classes = [HasTokenToWrite]
+    club_path = "tournament__club"
+    public = Q(tournament__public=True, draw__published_at__isnull=False)
+
+    def retrieve(self, request: Request, pk: str) -> Response:
+        return self._described(self.get_object())
+
+    @extend_schema(request=ForfeitSerializer, responses=ChangedFixtureSerializer)
+    @action(detail=True, methods=["post"])
+    def forfeit(self, request: Request, pk: str) -> Response:
+        """Name the entrants who didn't turn up. An empty list takes a forfeit back."""
+        fixture, said = self.get_object(), self.read(ForfeitSerializer)
+        effect = carefully(
+            fixture.tournament,
+            said,
+            lambda: declare_absent(fixture, said["absent"], by=self.actor, reason=said["reason"]),
+        )
+        return self._described(fixture, **effect)
+
+    def _described(self, fixture: Fixture, **more: Any) -> Response:
+        [card] = cards_of(fixture.tournament, roll_of(fixture.tournament), drafts=True, pk=fixture.pk)
+        return self.answer(FixtureSerializer, card, **more)

@@ -1,0 +1,134 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.access import HasTokenToWrite
+from clubs.api.base import ClubViewSet, OwnId, PageUrl
+from clubs.api.players import NameField
+from clubs.models import Player
+from league.models import Entrant, Pair, Team
+from league.services import absences, entries, line_ups
+
+from .effects import CarefulSerializer, EffectSerializer, carefully
+
+KINDS = ("player", "pair", "team")
+
+
+def with_names(entrants: QuerySet[Entrant]) -> QuerySet[Entrant]:
+    return entrants.select_related("player", "team", "pair__first", "pair__second").prefetch_related(
+        "members", "absences"
+    )
+
+
+class EntrantChangeSerializer(serializers.Serializer):
+    seed = serializers.IntegerField(min_value=1, max_value=10**6, required=False, allow_null=True)
+    home_club = NameField(required=False, allow_blank=True, help_text="Used to keep clubmates apart.")
+    checked_in = serializers.BooleanField(required=False)
+
+
+class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
+    name = serializers.CharField(source="__str__", read_only=True)
+    player = OwnId(queryset=Player.objects.all(), required=False, allow_null=True)
+    pair = OwnId(queryset=Pair.objects.all(), required=False, allow_null=True)
+    team = OwnId(queryset=Team.objects.all(), required=False, allow_null=True)
+    players = serializers.SerializerMethodField()
+    status = serializers.CharField(read_only=True, help_text="active, withdrawn or disqualified")
+    url = PageUrl()
+
+    class Meta:
+        model = Entrant
+        fields = ["id", "tournament", "name", *KINDS, "players", "seed", "home_club", "checked_in", "status", "url"]
+        read_only_fields = ["tournament"]
+
+    def get_players(self, entrant: Entrant) -> list[int]:
+        return [member.player_id for member in entrant.members.all()]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        who = [given for kind in KINDS if (given := attrs.pop(kind, None))]
+        if len(who) != 1:
+            raise serializers.ValidationError("Name exactly one of player, pair and team.", "one_kind")
+        return {"who": who[0], **attrs}
+
+
+class ChangedEntrantSerializer(EntrantSerializer):
+    effect = EffectSerializer(required=False)
+
+    class Meta(EntrantSerializer.Meta):
+        fields = [*EntrantSerializer.Meta.fields, "effect"]
+
+
+class SitOutSerializer(CarefulSerializer):
+    draw = serializers.IntegerField(min_value=1, max_value=10_000, default=None, help_text="The next, if left out.")
+
+
+class ReplaceSerializer(serializers.Serializer):
+    leaving = OwnId(queryset=Player.objects.all(), required=False, help_text="Left out, a team gains a player.")
+    joining = OwnId(queryset=Player.objects.all())
+
+
+class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
+    queryset = with_names(Entrant.objects.all())
+    serializer_class = EntrantSerializer
+    permission_classes = [HasTokenToWrite]
+    club_path = "tournament__club"
+    public = Q(tournament__public=True)
+
+    @extend_schema(request=EntrantChangeSerializer)
+    @transaction.atomic
+    def partial_update(self, request: Request, pk: str) -> Response:
+        entrant, said = self.get_object(), self.read(EntrantChangeSerializer)
+        if "checked_in" in said:
+            entries.check_in(entrant, present=said.pop("checked_in"))
+        if said:
+            entries.update_entrant(entrant, **{"seed": entrant.seed, "home_club": entrant.home_club, **said})
+        return self.answer(EntrantSerializer, entrant)
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Remove an entrant who isn't in any draw."""
+        entries.remove_entrant(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @action(detail=True, methods=["post"])
+    def withdraw(self, request: Request, pk: str) -> Response:
+        """Leave. Every fixture of theirs that isn't decided is a forfeit."""
+        return self._change(lambda entrant, said: absences.withdraw(entrant, by=self.actor, reason=said["reason"]))
+
+    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @action(detail=True, methods=["post"])
+    def disqualify(self, request: Request, pk: str) -> Response:
+        return self._change(
+            lambda entrant, said: absences.withdraw(entrant, by=self.actor, reason=said["reason"], disqualify=True)
+        )
+
+    @extend_schema(request=SitOutSerializer, responses=ChangedEntrantSerializer)
+    @action(detail=True, methods=["post"])
+    def sit_out(self, request: Request, pk: str) -> Response:
+        return self._change(
+            lambda entrant, said: absences.sit_out(entrant, by=self.actor, draw=said["draw"], reason=said["reason"])
+        )
+
+    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @action(detail=True, methods=["post"], url_path="return")
+    def come_back(self, request: Request, pk: str) -> Response:
+        return self._change(lambda entrant, said: absences.come_back(entrant))
+
+    @extend_schema(request=ReplaceSerializer)
+    @action(detail=True, methods=["post"])
+    def replace(self, request: Request, pk: str) -> Response:
+        """Replace one of a pair or a team. Sheets that have started keep who really played."""
+        entrant, said = self.get_object(), self.read(ReplaceSerializer)
+        (line_ups.replace_player if "leaving" in said else line_ups.add_player)(entrant, **said)
+        return self.answer(EntrantSerializer, self.get_object())
+
+    def _change(self, change: Callable[[Entrant, dict[str, Any]], None]) -> Response:
+        entrant, said = Entrant.objects.get(pk=self.get_object().pk), self.read(SitOutSerializer)
+        effect = carefully(entrant.tournament, said, lambda: change(entrant, said))
+        return self.answer(EntrantSerializer, self.get_object(), **effect)

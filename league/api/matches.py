@@ -1,0 +1,162 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
+from rest_framework import mixins, permissions, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.access import HasToken, HasTokenToWrite
+from clubs.api.base import ClubViewSet, OwnId
+from clubs.models import Player
+from league.services.line_ups import name_line_up
+from matches.api.rounds import EXAMPLE, ReportSerializer, RoundSerializer, read_for_match
+from matches.models import Match
+from matches.services import sheets
+from matches.services.links import replace_link
+
+from .effects import CarefulSerializer, carefully
+from .match_serializers import (
+    ChangedMatchSerializer,
+    MatchSerializer,
+    RecordSerializer,
+    ReportedSerializer,
+    with_sheets,
+)
+
+ROUND = OpenApiParameter("number", int, OpenApiParameter.PATH)
+
+
+class VersionSerializer(serializers.Serializer):
+    version = serializers.IntegerField(default=None, allow_null=True, help_text="409 unless the match still has it.")
+
+
+class SendingSerializer(VersionSerializer):
+    report_id = serializers.CharField(default="", allow_blank=True, help_text="Your own name for this report.")
+
+
+class NewRoundSerializer(ReportSerializer, SendingSerializer):
+    pass
+
+
+class AmendSerializer(CarefulSerializer, VersionSerializer):
+    pass
+
+
+class CorrectionSerializer(ReportSerializer, AmendSerializer):
+    pass
+
+
+class TotalsSerializer(AmendSerializer):
+    points = serializers.ListField(child=serializers.IntegerField(min_value=-(10**9), max_value=10**9), max_length=4)
+    time_ran_out = serializers.BooleanField(default=False)
+
+
+class OneSideSerializer(serializers.Serializer):
+    side = serializers.IntegerField(min_value=1, max_value=4)
+
+
+class LineUpSerializer(OneSideSerializer):
+    players = serializers.ListField(child=OwnId(queryset=Player.objects.all()), max_length=2)
+
+
+class MatchViewSet(mixins.RetrieveModelMixin, ClubViewSet):
+    queryset = Match.objects.all()
+    serializer_class = MatchSerializer
+    permission_classes = [HasTokenToWrite]
+    public = Q(group__tournament__public=True) | Q(exhibition__schedule__public=True)
+
+    def get_queryset(self) -> QuerySet[Match]:
+        """Nobody but the bots writes on an exhibition's sheet."""
+        matches = super().get_queryset()
+        if self.request.method in permissions.SAFE_METHODS:
+            return with_sheets(matches)
+        return matches.filter(leg__isnull=False).select_related("leg__fixture__tournament")
+
+    @extend_schema(
+        request=NewRoundSerializer,
+        responses={201: ReportedSerializer, 200: ReportedSerializer},
+        examples=[OpenApiExample("Pips", EXAMPLE, request_only=True)],
+    )
+    @action(detail=True, methods=["post"])
+    def rounds(self, request: Request, pk: str) -> Response:
+        """Report the next round. The same report again gets 200, and counts once."""
+        match = self.get_object()
+        report = read_for_match(request.data, match)
+        reported = sheets.report_round(match.pk, report, by=self.actor, **self.read(SendingSerializer))
+        warnings = {"warnings": [warning.as_json() for warning in reported.warnings]} if reported.warnings else {}
+        code = status.HTTP_201_CREATED if reported.is_new else status.HTTP_200_OK
+        return self.answer(RoundSerializer, reported.round, code, match=self._fresh(match).data, **warnings)
+
+    @extend_schema(request=CorrectionSerializer, responses=ChangedMatchSerializer, parameters=[ROUND])
+    @action(detail=True, methods=["put"], url_path="rounds/(?P<number>[0-9]{1,9})")
+    def correct_round(self, request: Request, pk: str, number: str) -> Response:
+        """Correct a round, with a `reason`. The old version stays in the history."""
+        match = self.get_object()
+        report = read_for_match(request.data, match)
+        return self._amend(match, lambda **why: sheets.correct_round(match.pk, int(number), report, **why))
+
+    @extend_schema(request=AmendSerializer, responses=ChangedMatchSerializer, parameters=[ROUND])
+    @action(detail=True, methods=["post"], url_path="rounds/(?P<number>[0-9]{1,9})/void")
+    def void_round(self, request: Request, pk: str, number: str) -> Response:
+        match = self.get_object()
+        return self._amend(match, lambda **why: sheets.void_round(match.pk, int(number), **why))
+
+    @extend_schema(request=TotalsSerializer, responses={201: ChangedMatchSerializer, 200: ChangedMatchSerializer})
+    @action(detail=True, methods=["post"])
+    def totals(self, request: Request, pk: str) -> Response:
+        """Settle a match by its final score. Overruling a result or a sheet takes a `reason`."""
+        match, said, news = self.get_object(), self.read(TotalsSerializer), []
+
+        def enter(**why: Any) -> None:
+            news.append(sheets.enter_totals(match.pk, said["points"], time_ran_out=said["time_ran_out"], **why))
+
+        response = self._amend(match, enter)
+        response.status_code = status.HTTP_201_CREATED if news[-1] and not said["preview"] else status.HTTP_200_OK
+        return response
+
+    @extend_schema(request=AmendSerializer, responses=ChangedMatchSerializer)
+    @action(detail=True, methods=["post"], url_path="totals/void")
+    def void_totals(self, request: Request, pk: str) -> Response:
+        match = self.get_object()
+        return self._amend(match, lambda **why: sheets.void_totals(match.pk, **why))
+
+    @extend_schema(request=VersionSerializer, responses=MatchSerializer)
+    @action(detail=True, methods=["post"])
+    def confirm(self, request: Request, pk: str) -> Response:
+        """Confirm a sheet that the players have finished."""
+        match = self.get_object()
+        sheets.confirm_sheet(match.pk, by=self.actor, **self.read(VersionSerializer))
+        return self._fresh(match)
+
+    @extend_schema(request=OneSideSerializer, responses=MatchSerializer)
+    @action(detail=True, methods=["post"])
+    def new_link(self, request: Request, pk: str) -> Response:
+        """Revoke a side's private link, and give it a new one."""
+        match = self.get_object()
+        replace_link(match, **self.read(OneSideSerializer))
+        return self._fresh(match)
+
+    @extend_schema(request=LineUpSerializer, responses=MatchSerializer)
+    @action(detail=True, methods=["post"])
+    def line_up(self, request: Request, pk: str) -> Response:
+        """Say who plays, or played, for one side."""
+        match = self.get_object()
+        name_line_up(match.leg, **self.read(LineUpSerializer))
+        return self._fresh(match)
+
+    @extend_schema(responses=RecordSerializer(many=True))
+    @action(detail=True, permission_classes=[HasToken], public=None)
+    def history(self, request: Request, pk: str) -> Response:
+        """Every version of every round and of the totals, with its author, time and reason."""
+        return self.answer_page(RecordSerializer, self.get_object().records())
+
+    def _amend(self, match: Match, change: Callable[..., object]) -> Response:
+        said = self.read(AmendSerializer)
+        why = {"by": self.actor, "reason": said["reason"], "version": said["version"]}
+        return self._fresh(match, **carefully(match.leg.fixture.tournament, said, lambda: change(**why)))
+
+    def _fresh(self, match: Match, **more: Any) -> Response:
+        return self.answer(MatchSerializer, with_sheets(Match.objects.all()).get(pk=match.pk), **more)

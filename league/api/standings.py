@@ -1,0 +1,87 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from league.ranking.measures import Measure, Number
+from league.ranking.results import Kind, Verdict
+from league.ranking.standings import Row
+from league.services.board import group_name
+from league.services.standings import Standings
+
+MEASURES = [str(measure) for measure in Measure]
+_ALWAYS = (
+    *(Measure.POINTS_FOR, Measure.POINTS_AGAINST, Measure.DIFFERENCE, Measure.EFFECTIVENESS, Measure.TABLE_POINTS),
+    *(Measure.MATCHES_FOR, Measure.MATCHES_AGAINST),
+)
+
+
+class StandingsQuery(serializers.Serializer):
+    as_of = serializers.IntegerField(min_value=1, max_value=10_000, default=None, help_text="After this draw.")
+    stage = serializers.ChoiceField(
+        ["overall", "qualifying"], default="overall", help_text="Once a playoff is drawn, its places come first."
+    )
+    working = serializers.BooleanField(default=False, help_text="Add the results behind each row.")
+
+
+class WorkingSerializer(serializers.Serializer):
+    draw = serializers.IntegerField()
+    fixture = serializers.IntegerField(allow_null=True)
+    kind = serializers.ChoiceField([str(kind) for kind in Kind])
+    verdict = serializers.ChoiceField([str(verdict) for verdict in Verdict], allow_null=True)
+    opponents = serializers.ListField(child=serializers.IntegerField())
+    matches = serializers.ListField(child=serializers.IntegerField())
+    adds = serializers.DictField(child=serializers.FloatField(), help_text="What it adds to each measure.")
+
+
+class RowSerializer(serializers.Serializer):
+    rank = serializers.IntegerField()
+    entrant = serializers.IntegerField()
+    name = serializers.CharField()
+    group = serializers.CharField(allow_null=True)
+    status = serializers.CharField(help_text="active, withdrawn or disqualified")
+    played = serializers.IntegerField()
+    won = serializers.IntegerField()
+    tied = serializers.IntegerField()
+    lost = serializers.IntegerField()
+    points_for = serializers.IntegerField()
+    points_against = serializers.IntegerField()
+    difference = serializers.IntegerField()
+    effectiveness = serializers.IntegerField()
+    table_points = serializers.IntegerField()
+    matches_for = serializers.IntegerField()
+    matches_against = serializers.IntegerField()
+    figures = serializers.DictField(child=serializers.FloatField(), help_text="The measures that the order rests on.")
+    above_by = serializers.ChoiceField(MEASURES, allow_null=True, help_text="What puts this row above the next.")
+    working = WorkingSerializer(many=True, required=False)
+
+
+def describe_row(standings: Standings, row: Row, *, overall: bool, working: bool) -> dict[str, Any]:
+    listed, field = standings.roll[row.entrant], standings.whole_field if overall else standings.field
+    described: dict[str, Any] = {
+        "rank": row.rank,
+        "entrant": row.entrant,
+        "name": listed.name,
+        "group": group_name(standings.group_of.get(row.entrant, 0)) or None,
+        "status": listed.status,
+        "played": row.played,
+        **{str(verdict): row.count(verdict) for verdict in Verdict},
+        **{str(measure): field.value(measure, row.entrant) for measure in _ALWAYS},
+        "figures": {str(measure): _plain(figure) for measure, figure in row.figures.items()},
+        "above_by": row.above_by,
+    }
+    if working:
+        parts = {measure: field.parts(measure, row.entrant, row.level_with) for measure in (*_ALWAYS, *row.figures)}
+        described["working"] = [
+            {
+                **{name: getattr(result, name) for name in ("draw", "fixture", "kind", "verdict")},
+                "opponents": list(result.opponents),
+                "matches": [outcome.match for outcome in result.outcomes if outcome.match],
+                "adds": {str(measure): _plain(adds[index]) for measure, adds in parts.items()},
+            }
+            for index, result in enumerate(row.results)
+        ]
+    return described
+
+
+def _plain(figure: Number) -> int | float:
+    return int(figure) if figure.denominator == 1 else float(figure)

@@ -1,0 +1,152 @@
+from typing import Any
+
+from django.db.models import Q
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.api.access import HasTokenToWrite
+from clubs.api.base import ClubViewSet, one_or_many
+from league.models import Entrant, Tournament
+from league.services import entries, tournaments
+from league.services.board import cards_of
+from league.services.draws import make_draw
+from league.services.roll import roll_of
+from league.services.standings import Standings
+from matches.api.rules import apply_setting
+from matches.models import Match
+
+from .draws import DrawSerializer, FixtureSerializer, NewDrawSerializer
+from .entrants import EntrantSerializer, with_names
+from .match_serializers import MatchSerializer, with_sheets
+from .standings import RowSerializer, StandingsQuery, describe_row
+from .tournament_serializers import TournamentSerializer
+
+
+class DrawQuery(serializers.Serializer):
+    draw = serializers.IntegerField(min_value=1, max_value=10_000, required=False, help_text="A draw's number.")
+
+
+class MatchQuery(DrawQuery):
+    status = serializers.ChoiceField(Match.Status.choices, required=False)
+
+
+class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
+    queryset = Tournament.objects.select_related("group")
+    serializer_class = TournamentSerializer
+    permission_classes = [HasTokenToWrite]
+    public = Q(public=True)
+
+    def create(self, request: Request) -> Response:
+        said = self.read(TournamentSerializer)
+        if said["format"] == Tournament.Format.TABLES:
+            said.setdefault("pairs", False)
+        elif said.get("pairs") is False:
+            said.setdefault("players", 2)
+        tournament = Tournament(club=self.club)
+        options = _apply(tournament, said)
+        del options["sure"]
+        tournaments.create_tournament(tournament, **options)
+        return self.answer(TournamentSerializer, tournament, status.HTTP_201_CREATED)
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        edited = self.get_object()
+        tournaments.update_tournament(edited, **_apply(edited, self.read(TournamentSerializer, partial=True)))
+        return self.answer(TournamentSerializer, self.get_object())
+
+    def destroy(self, request: Request, pk: str) -> Response:
+        """Delete a tournament for which nothing has been reported."""
+        tournaments.delete_tournament(self.get_object())
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+    @extend_schema(responses=EntrantSerializer(many=True))
+    @action(detail=True)
+    def entrants(self, request: Request, pk: str) -> Response:
+        return self.answer_page(EntrantSerializer, with_names(self.get_object().entrants.all()))
+
+    @extend_schema(request=one_or_many(EntrantSerializer), responses={201: one_or_many(EntrantSerializer)})
+    @entrants.mapping.post
+    def enter(self, request: Request, pk: str) -> Response:
+        """Enter a player, a pair or a team, or a list of them."""
+        tournament = self.get_object()
+
+        def enter(asked: list[dict[str, Any]]) -> list[Entrant]:
+            made = entries.enter(tournament, [entries.Entry(**said) for said in asked])
+            return list(with_names(Entrant.objects.filter(pk__in=[entrant.pk for entrant in made])).order_by("pk"))
+
+        return self.create_one_or_many(EntrantSerializer, enter)
+
+    @extend_schema(request=None, responses=TournamentSerializer)
+    @action(detail=True, methods=["post"])
+    def seed_by_lot(self, request: Request, pk: str) -> Response:
+        entries.seed_by_lot(tournament := self.get_object())
+        return self.answer(TournamentSerializer, tournament)
+
+    @extend_schema(responses=DrawSerializer(many=True))
+    @action(detail=True)
+    def draws(self, request: Request, pk: str) -> Response:
+        tournament = self.get_object()
+        drawn = tournament.drawn.all() if self._owns(tournament) else tournament.drawn.exclude(published_at=None)
+        return self.answer_page(DrawSerializer, drawn)
+
+    @extend_schema(request=NewDrawSerializer, responses={201: DrawSerializer})
+    @draws.mapping.post
+    def draw(self, request: Request, pk: str) -> Response:
+        """Make the next draw. A bracket or a round robin needs only one call."""
+        draw = make_draw(self.get_object(), **self.read(NewDrawSerializer))
+        return self.answer(DrawSerializer, draw, status.HTTP_201_CREATED)
+
+    @extend_schema(parameters=[DrawQuery], responses=FixtureSerializer(many=True))
+    @action(detail=True)
+    def fixtures(self, request: Request, pk: str) -> Response:
+        """Who meets whom, byes included. The club's own token sees a draft too."""
+        tournament, query = self.get_object(), self.read_query(DrawQuery)
+        lookups = {"draw__number": query["draw"]} if query else {}
+        cards = cards_of(tournament, roll_of(tournament), drafts=self._owns(tournament), **lookups)
+        return self.answer_page(FixtureSerializer, cards)
+
+    @extend_schema(parameters=[MatchQuery], responses=MatchSerializer(many=True))
+    @action(detail=True)
+    def matches(self, request: Request, pk: str) -> Response:
+        tournament, lookups = self.get_object(), {"status": "status", "draw": "leg__fixture__draw__number"}
+        asked = {lookups[name]: value for name, value in self.read_query(MatchQuery).items()}
+        matches = Match.objects.filter(group=tournament.group_id, leg__isnull=False, **asked)
+        return self.answer_page(MatchSerializer, with_sheets(matches))
+
+    @extend_schema(parameters=[StandingsQuery], responses=RowSerializer(many=True))
+    @action(detail=True)
+    def standings(self, request: Request, pk: str) -> Response:
+        query = self.read_query(StandingsQuery)
+        standings, overall = Standings(self.get_object(), as_of=query["as_of"]), query["stage"] == "overall"
+        rows = standings.overall if overall else [row for rows in standings.tables.values() for row in rows]
+        page = self.paginate_queryset(rows) or []
+        return self.get_paginated_response(
+            [describe_row(standings, row, overall=overall, working=query["working"]) for row in page]
+        )
+
+    @extend_schema(request=None, responses=TournamentSerializer)
+    @action(detail=True, methods=["post"])
+    def finish(self, request: Request, pk: str) -> Response:
+        """Finish early, as it stands. A tournament that is played to its end finishes by itself."""
+        tournaments.finish_tournament(tournament := self.get_object())
+        return self.answer(TournamentSerializer, tournament)
+
+    @extend_schema(request=None, responses=TournamentSerializer)
+    @action(detail=True, methods=["post"])
+    def reopen(self, request: Request, pk: str) -> Response:
+        tournaments.reopen_tournament(tournament := self.get_object())
+        return self.answer(TournamentSerializer, tournament)
+
+    def _owns(self, tournament: Tournament) -> bool:
+        return self.token is not None and self.token.club_id == tournament.club_id
+
+
+def _apply(tournament: Tournament, said: dict[str, Any]) -> dict[str, Any]:
+    """Copy a body onto a tournament, and give the options that the service takes beside it."""
+    options = {"sure": said.pop("sure", False), **said.pop("group", {})}
+    tournament.measure_names = said.pop("measures", tournament.measure_names)
+    tournament.scoring_lines = {**tournament.scoring_lines, **said.pop("scoring", {})}
+    apply_setting(tournament, said)
+    return options

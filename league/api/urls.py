@@ -1,0 +1,28 @@
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from clubs.api.players import PlayerViewSet
+from matches.api.exhibitions import ExhibitionViewSet, ScheduleViewSet
+from matches.api.rounds import CheckRoundView
+
+from .draws import DrawViewSet, FixtureViewSet
+from .entrants import EntrantViewSet
+from .matches import MatchViewSet
+from .sides import PairViewSet, TeamViewSet
+from .tournaments import TournamentViewSet
+
+app_name = "api"
+
+router = SimpleRouter()
+router.register("players", PlayerViewSet)
+router.register("pairs", PairViewSet)
+router.register("teams", TeamViewSet)
+router.register("tournaments", TournamentViewSet)
+router.register("entrants", EntrantViewSet)
+router.register("draws", DrawViewSet)
+router.register("fixtures", FixtureViewSet)
+router.register("matches", MatchViewSet)
+router.register("exhibitions", ExhibitionViewSet)
+router.register("exhibition_schedules", ScheduleViewSet)
+
+urlpatterns = [path("rounds/check/", CheckRoundView.as_view(), name="check-round"), *router.urls]

@@ -1,0 +1,100 @@
+"""The small forms of the desk."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Player
+from clubs.text import NAME_LENGTH
+from league.models import Entrant, Tournament
+from league.services.roll import Listed
+from matches.forms.fields import NumberField
+from matches.forms.rounds import reason_field
+
+_EXAMPLES = {
+    Tournament.Entry.PAIR: (_("One pair on each line. The strongest go first."), "Ana / Luis\nRosa / Pedro"),
+    Tournament.Entry.PLAYER: (_("One player on each line. The strongest go first."), "Ana\nLuis\nRosa"),
+    Tournament.Entry.TEAM: (_("One team on each line: its name, a colon, and its players."), "Tigres: Ana, Luis, Rosa"),
+}
+
+
+def _entrant_choice(label: Any, entrants: Iterable[Listed]) -> forms.TypedChoiceField:
+    named = sorted(((listed.id, listed.name) for listed in entrants), key=lambda choice: choice[1].casefold())
+    return forms.TypedChoiceField(label=label, choices=[("", "–"), *named], coerce=int)
+
+
+class PasteForm(forms.Form):
+    names = forms.CharField(label=_("Paste or type the names"), strip=False, widget=forms.Textarea({"rows": 9}))
+
+    def __init__(self, *args: Any, tournament: Tournament, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        names = self.fields["names"]
+        names.help_text, names.widget.attrs["placeholder"] = _EXAMPLES[tournament.entry]
+
+
+class EntrantForm(forms.Form):
+    seed = NumberField(
+        label=_("Seed"), required=False, min_value=1, max_value=10**6, help_text=_("1 is the strongest.")
+    )
+    home_club = forms.CharField(
+        label=_("Plays for"), required=False, max_length=NAME_LENGTH, help_text=_("Used to keep clubmates apart.")
+    )
+
+
+class LeavingForm(forms.Form):
+    reason = reason_field(required=False)
+
+
+class ReplaceForm(forms.Form):
+    leaving = forms.ModelChoiceField(Player.objects.none(), label=_("Who leaves"))
+    joining = forms.CharField(
+        label=_("Who joins"), max_length=NAME_LENGTH, help_text=_("A member's name, or a new one.")
+    )
+
+    def __init__(self, *args: Any, entrant: Entrant, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        leaving = self.fields["leaving"]
+        assert isinstance(leaving, forms.ModelChoiceField)
+        leaving.queryset = Player.objects.filter(entries__entrant=entrant)
+        leaving.required = not entrant.team_id
+        leaving.empty_label = _("Nobody") if entrant.team_id else None
+
+
+class SwapEntrantsForm(forms.Form):
+    def __init__(self, *args: Any, entrants: list[Listed], **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.fields["one"] = _entrant_choice(_("Swap"), entrants)
+        self.fields["other"] = _entrant_choice(_("With"), entrants)
+
+
+class SwapTablesForm(forms.Form):
+    one = NumberField(label=_("Swap table"), min_value=1, max_value=9999)
+    other = NumberField(label=_("With table"), min_value=1, max_value=9999)
+
+
+class ForfeitForm(forms.Form):
+    def __init__(self, *args: Any, entrants: list[Listed], **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.fields["absent"] = forms.TypedMultipleChoiceField(
+            label=_("Who didn't turn up?"),
+            choices=[(listed.id, listed.name) for listed in entrants],
+            coerce=int,
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+        self.fields["reason"] = reason_field(required=False)
+
+
+class LineUpForm(forms.Form):
+    """A choice from its side's roster for each seat."""
+
+    def __init__(self, *args: Any, rosters: dict[int, list[Player]], **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        for seat, roster in sorted(rosters.items()):
+            self.fields[f"seat_{seat}"] = forms.ModelChoiceField(
+                Player.objects.filter(pk__in=[player.pk for player in roster]),
+                label=_("Seat %(seat)d") % {"seat": seat},
+                empty_label=None,
+            )

@@ -1,0 +1,89 @@
+from django.db import models
+
+from league.formats.plan import Section, Takes
+from matches.models import Match
+
+from .entrants import Entrant
+from .tournaments import Tournament
+
+
+class Draw(models.Model):
+    """The fixtures that are paired together. Until it is published it is a draft, which only the desk can see."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="drawn")
+    number = models.PositiveSmallIntegerField()
+    batch = models.PositiveSmallIntegerField(help_text="The first of the draws that were made with it, as one plan.")
+    is_knockout = models.BooleanField(default=False)
+    seed = models.BigIntegerField(help_text="The same seed and the same history give the same draw.")
+    left_out = models.JSONField(default=list, help_text="The ids of the entrants who were away when it was made.")
+    published_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "number"], name="one_draw_a_number")]
+
+    def __str__(self) -> str:
+        return f"Draw {self.number} of {self.tournament}"
+
+
+class Fixture(models.Model):
+    """A meeting of entrants, in one match or several. Its state follows from its slots, matches and forfeits."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        PLAYING = "playing"
+        DECIDED = "decided"
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures")
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="fixtures")
+    section = models.CharField(max_length=12, choices=[(str(section), section.name) for section in Section])
+    group = models.PositiveSmallIntegerField(default=0, help_text="1 is group A, and 0 is no group.")
+    table = models.PositiveSmallIntegerField(null=True, help_text="Null for a bye.")
+    length = models.PositiveSmallIntegerField(default=1, help_text="Its matches, or the most there can be.")
+    repeats = models.BooleanField(default=False, help_text="It repeats a meeting that the format tries to avoid.")
+    state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["tournament", "state"])]
+
+    def __str__(self) -> str:
+        return f"Fixture {self.pk}"
+
+
+class Slot(models.Model):
+    """One place in a fixture. No entrant means "not known yet" while it is pending, and "nobody" once it isn't."""
+
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="slots")
+    side = models.PositiveSmallIntegerField()
+    entrant = models.ForeignKey(Entrant, models.RESTRICT, null=True, related_name="slots")
+    pending = models.BooleanField(default=False)
+    source = models.ForeignKey(Fixture, models.CASCADE, null=True, related_name="feeds")
+    takes = models.CharField(max_length=14, blank=True, choices=[(str(takes), takes.name) for takes in Takes])
+    qualifier = models.JSONField(null=True, help_text="[group, place] in the qualifying stage, if that fills it.")
+    place = models.PositiveSmallIntegerField(null=True, help_text="In the decided fixture. Null if nobody came.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Side {self.side} of fixture {self.fixture_id}"
+
+
+class FixtureMatch(models.Model):
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="legs")
+    match = models.OneToOneField(Match, models.CASCADE, related_name="leg")
+    number = models.PositiveSmallIntegerField()
+    entrants = models.JSONField(default=list, help_text="The ids of the entrants on each side, once it is seated.")
+    discarded = models.BooleanField(default=False, help_text="Kept on record, but a correction undid this meeting.")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["fixture", "number"], condition=models.Q(discarded=False), name="one_match_a_number"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.number} of fixture {self.fixture_id}"

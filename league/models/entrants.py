@@ -1,0 +1,94 @@
+import secrets
+
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Player, Signed
+from clubs.text import NAME_LENGTH
+
+from .sides import Pair, Team
+from .tournaments import Tournament
+
+
+def draw_lot() -> int:
+    return secrets.randbits(62)
+
+
+class Entrant(models.Model):
+    """A player, a pair or a team in one tournament. Leaving is an `Absence`, never a deletion."""
+
+    SEED_ORDER = (models.F("seed").asc(nulls_last=True), "pk")
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
+    player = models.ForeignKey(Player, models.RESTRICT, null=True, related_name="+")
+    pair = models.ForeignKey(Pair, models.RESTRICT, null=True, related_name="entrants")
+    team = models.ForeignKey(Team, models.RESTRICT, null=True, related_name="entrants")
+    seed = models.PositiveIntegerField(_("seed"), null=True, blank=True)
+    home_club = models.CharField(_("plays for"), max_length=NAME_LENGTH, blank=True)
+    checked_in = models.BooleanField(_("checked in"), default=False)
+    lot = models.BigIntegerField(default=draw_lot, help_text="Drawn on entry. The lower lot wins a tie.")
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(player__isnull=False, pair=None, team=None)
+                | models.Q(player=None, pair__isnull=False, team=None)
+                | models.Q(player=None, pair=None, team__isnull=False),
+                name="one_kind_of_entrant",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.who)
+
+    def get_absolute_url(self) -> str:
+        return reverse("entrant", args=[self.tournament_id, self.pk])
+
+    @property
+    def who(self) -> Player | Pair | Team:
+        who = self.player or self.pair or self.team
+        assert who
+        return who
+
+    @property
+    def status(self) -> str:
+        return next((absence.kind for absence in self.absences.all() if absence.last_draw is None), "active")
+
+
+class EntrantPlayer(models.Model):
+    """Who plays for an entrant now. Its constraint is what keeps anybody from being entered twice."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="+")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="members")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="entries")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="one_entry_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.tournament}"
+
+
+class Absence(Signed):
+    """Draws that an entrant takes no part in. They are left out of new ones, and forfeit any not yet decided."""
+
+    class Kind(models.TextChoices):
+        SITTING_OUT = "sitting_out", _("Sitting out")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
+        DISQUALIFIED = "disqualified", _("Disqualified")
+
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="absences")
+    kind = models.CharField(max_length=12, choices=Kind)
+    first_draw = models.PositiveSmallIntegerField()
+    last_draw = models.PositiveSmallIntegerField(null=True, help_text="Null until they return.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.entrant}: {self.kind}"
+
+    def covers(self, draw: int) -> bool:
+        return self.first_draw <= draw and (self.last_draw is None or draw <= self.last_draw)

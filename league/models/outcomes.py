@@ -1,0 +1,45 @@
+from django.db import models
+
+from clubs.models import Signed
+from league.ranking.results import Kind
+from matches.models import Match
+
+from .draws import Draw, Fixture
+from .entrants import Entrant
+from .tournaments import Tournament
+
+
+class Forfeit(Signed):
+    """The desk's word on who didn't turn up. The latest one holds, and an empty one takes the others back."""
+
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="forfeits")
+    absent = models.JSONField(help_text="Entrants' ids.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Forfeit in fixture {self.fixture_id}"
+
+
+class Outcome(models.Model):
+    """What one match, bye, forfeit or absence meant for one entrant: all that standings read.
+
+    It can always be rebuilt from the sheets and the desk's decisions. What a bye or a forfeit is worth isn't stored,
+    so the organiser can change that at any time.
+    """
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="outcomes")
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="outcomes")
+    fixture = models.ForeignKey(Fixture, models.CASCADE, null=True, related_name="outcomes")
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="outcomes")
+    kind = models.CharField(max_length=8, choices=[(str(kind), kind.name) for kind in Kind])
+    target = models.PositiveSmallIntegerField()
+    side = models.PositiveSmallIntegerField(default=0)
+    place = models.PositiveSmallIntegerField(default=0)
+    points_for = models.IntegerField(default=0)
+    points_against = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.kind} for entrant {self.entrant_id}"

@@ -1,0 +1,69 @@
+"""Players who enter together."""
+
+from django.db import models
+from django.db.models.functions import Greatest, Least
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Club, Player
+from clubs.text import NAME_LENGTH
+
+
+class Pair(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="pairs", verbose_name=_("club"))
+    first = models.ForeignKey(Player, models.RESTRICT, related_name="+", verbose_name=_("player"))
+    second = models.ForeignKey(Player, models.RESTRICT, related_name="+", verbose_name=_("partner"))
+    name = models.CharField(
+        _("name"), max_length=NAME_LENGTH, blank=True, help_text=_("Without one, a pair goes by its players' names.")
+    )
+
+    class Meta:
+        verbose_name = _("pair")
+        verbose_name_plural = _("pairs")
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(first=models.F("second")),
+                name="two_players_a_pair",
+                violation_error_message=_("A pair needs two different players."),
+            ),
+            models.UniqueConstraint(
+                Least("first", "second"),
+                Greatest("first", "second"),
+                name="one_pair_of_two_players",
+                violation_error_message=_("These two are a pair already."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or f"{self.first} / {self.second}"
+
+    @property
+    def player_ids(self) -> list[int]:
+        return [self.first_id, self.second_id]
+
+
+class Team(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="teams", verbose_name=_("club"))
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+
+    class Meta:
+        verbose_name = _("team")
+        verbose_name_plural = _("teams")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def player_ids(self) -> list[int]:
+        return [member.player_id for member in self.roster.all()]
+
+
+class TeamPlayer(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="roster")
+    player = models.ForeignKey(Player, models.RESTRICT, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["team", "player"], name="once_on_a_roster")]
+
+    def __str__(self) -> str:
+        return f"{self.player} of {self.team}"

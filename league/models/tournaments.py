@@ -1,0 +1,109 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from clubs.models import Club
+from clubs.text import NAME_LENGTH
+from league.ranking.measures import PRESETS, Measure
+from league.ranking.scoring import ByeCounts, Scoring
+from matches.models import MatchGroup, Setting
+
+
+class TournamentQuerySet(models.QuerySet["Tournament"]):
+    def for_listing(self) -> "TournamentQuerySet":
+        return self.select_related("club").annotate(entrant_count=models.Count("entrants")).order_by("-pk")
+
+
+class Tournament(Setting):
+    class Format(models.TextChoices):
+        KNOCKOUT = "knockout", _("Knockout")
+        ROUND_ROBIN = "round_robin", _("Round robin")
+        SWISS = "swiss", _("Swiss")
+        ROTATING_PARTNERS = "rotating_partners", _("Rotating partners")
+        DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
+        GROUPS_PLAYOFF = "groups_playoff", _("Groups, then a playoff")
+        TABLES = "tables", _("Tables of three or four")
+
+    class Status(models.TextChoices):
+        ENTRIES = "entries", _("Taking entries")
+        RUNNING = "running", _("Running")
+        FINISHED = "finished", _("Finished")
+
+    class Entry(models.TextChoices):
+        PAIR = "pair", _("Pairs")
+        PLAYER = "player", _("Individuals")
+        TEAM = "team", _("Teams")
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="tournaments", verbose_name=_("club"))
+    group = models.OneToOneField(MatchGroup, models.CASCADE, related_name="tournament", editable=False)
+    name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    format = models.CharField(_("format"), max_length=20, choices=Format, default=Format.KNOCKOUT)
+    public = models.BooleanField(_("anybody may watch"), default=True)
+    check_in = models.BooleanField(_("draw only those who have checked in"), default=False)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ENTRIES, editable=False)
+    stopped = models.BooleanField(default=False, editable=False, help_text="The organiser finished it early.")
+    version = models.PositiveIntegerField(default=1, editable=False, help_text="Goes up with all but a round.")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    third_place = models.BooleanField(_("play for third place"), default=False)
+    second_final = models.BooleanField(_("play a second final if the unbeaten finalist loses"), default=True)
+    legs = models.PositiveSmallIntegerField(_("each meets each"), choices=[(1, _("Once")), (2, _("Twice"))], default=1)
+    draws = models.PositiveSmallIntegerField(_("draws"), null=True, blank=True)
+    apart_draws = models.PositiveSmallIntegerField(_("draws in which clubmates are kept apart"), default=0)
+    last_draw_by_rank = models.BooleanField(_("last draw: 1st and 3rd against 2nd and 4th, and so on"), default=False)
+    groups = models.PositiveSmallIntegerField(_("groups"), null=True, blank=True)
+    qualifiers = models.PositiveSmallIntegerField(_("qualifiers for the playoff"), null=True, blank=True)
+    teams = models.BooleanField(default=False)
+    team_matches = models.PositiveSmallIntegerField(_("matches between two teams"), default=8)
+    best_of = models.PositiveSmallIntegerField(_("a fixture is the best of"), default=1)
+    final_best_of = models.PositiveSmallIntegerField(_("the final is the best of"), null=True, blank=True)
+
+    measure_names = models.JSONField(default=list, help_text="Empty: the usual ones for the format.")
+    scoring_lines = models.JSONField(default=dict, help_text="The lines of `Scoring` that the organiser has set.")
+
+    objects = TournamentQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("tournament")
+        verbose_name_plural = _("tournaments")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.pk])
+
+    @property
+    def entry(self) -> Entry:
+        if self.teams:
+            return self.Entry.TEAM
+        return self.Entry.PAIR if self.pairs and self.format != self.Format.ROTATING_PARTNERS else self.Entry.PLAYER
+
+    @property
+    def is_bracket(self) -> bool:
+        return self.format in (self.Format.KNOCKOUT, self.Format.DOUBLE_ELIMINATION)
+
+    @property
+    def is_drawn_in_turn(self) -> bool:
+        """Whether each draw waits for the results of the one before."""
+        return self.format in (self.Format.SWISS, self.Format.ROTATING_PARTNERS, self.Format.TABLES)
+
+    @property
+    def has_playoff(self) -> bool:
+        return self.format == self.Format.GROUPS_PLAYOFF or (self.format == self.Format.SWISS and bool(self.qualifiers))
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        if self.measure_names:
+            return tuple(map(Measure, self.measure_names))
+        if self.format == self.Format.TABLES:
+            return PRESETS["places"]
+        if self.teams:
+            return PRESETS["club_league"]
+        return PRESETS["federation" if self.format == self.Format.ROTATING_PARTNERS else "standard"]
+
+    @property
+    def scoring(self) -> Scoring:
+        lines = {name: tuple(line) if isinstance(line, list) else line for name, line in self.scoring_lines.items()}
+        return Scoring(**{**lines, "bye": ByeCounts(lines.get("bye", ByeCounts.WIN))})  # type: ignore[arg-type]

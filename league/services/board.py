@@ -1,0 +1,152 @@
+"""Fixtures as people read them, in a fixed number of queries however many there are."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Q
+
+from league.formats.plan import Section, Takes
+from league.models import Fixture, FixtureMatch, Outcome, Slot, Tournament
+from league.ranking.results import Kind
+from matches.models import Match
+
+from .roll import Listed, Roll
+
+
+@dataclass(slots=True)
+class Leg:
+    """One match of a fixture."""
+
+    id: int
+    number: int
+    status: str
+    points: list[int] | None
+    winner: int | None
+    entrants: list[list[int]]
+
+
+@dataclass(slots=True)
+class Side:
+    number: int
+    entrants: list[Listed] = field(default_factory=list)
+    pending: bool = False
+    source: int | None = None
+    takes: str = ""
+    place: int | None = None
+    absent: bool = False
+    score: int | None = None
+    """Points in a single match, and otherwise matches won."""
+
+    @property
+    def name(self) -> str:
+        return " / ".join(listed.name for listed in self.entrants)
+
+    @property
+    def ids(self) -> list[int]:
+        return [listed.id for listed in self.entrants]
+
+    @property
+    def drops_in(self) -> bool:
+        return self.takes in (Takes.LOSER, Takes.UNBEATEN_LOSER)
+
+
+@dataclass(slots=True)
+class Card:
+    id: int
+    draw: int
+    section: Section
+    group: int
+    table: int | None
+    length: int
+    repeats: bool
+    state: str
+    sides: list[Side] = field(default_factory=list)
+    legs: list[Leg] = field(default_factory=list)
+
+    @property
+    def is_decided(self) -> bool:
+        return self.state == Fixture.State.DECIDED
+
+    @property
+    def is_bye(self) -> bool:
+        return sum(side.pending or bool(side.entrants) for side in self.sides) < 2
+
+    @property
+    def is_forfeit(self) -> bool:
+        return any(side.absent for side in self.sides)
+
+    @property
+    def is_tie(self) -> bool:
+        return not self.is_forfeit and sum(side.place == 1 for side in self.sides) > 1
+
+    @property
+    def leg_to_show(self) -> Leg | None:
+        """The match that most needs attention."""
+        return min(self.legs, key=lambda leg: _BY_URGENCY.index(leg.status), default=None)
+
+    @property
+    def status(self) -> str:
+        return leg.status if (leg := self.leg_to_show) else ""
+
+    @property
+    def group_name(self) -> str:
+        return group_name(self.group)
+
+
+_BY_URGENCY = [Match.Status[name].value for name in ("UNCONFIRMED", "OPEN", "WAITING", "FINISHED", "CANCELLED")]
+
+
+def group_name(group: int) -> str:
+    """A to Z, and then AA."""
+    return group_name((group - 1) // 26) + chr(ord("A") + (group - 1) % 26) if group else ""
+
+
+def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **lookups: Any) -> list[Card]:
+    """The fixtures that fit these lookups, in the order of their draws and tables."""
+    fixtures = tournament.fixtures.filter(Q() if drafts else Q(draw__published_at__isnull=False), **lookups)
+    cards = {
+        pk: Card(pk, draw, Section(section), *rest)
+        for pk, draw, section, *rest in fixtures.values_list(
+            "pk", "draw__number", "section", "group", "table", "length", "repeats", "state"
+        )
+    }
+    _add_sides(cards, fixtures, roll)
+    legs = FixtureMatch.objects.filter(fixture__in=fixtures, discarded=False)
+    for fixture, *leg in legs.values_list(
+        "fixture", "match", "number", "match__status", "match__points", "match__winner", "entrants"
+    ):
+        if fixture in cards:
+            cards[fixture].legs.append(Leg(*leg))
+    for card in cards.values():
+        _add_scores(card)
+    return sorted(cards.values(), key=lambda card: (card.draw, card.table is None, card.table or 0))
+
+
+def _add_sides(cards: dict[int, Card], fixtures: Any, roll: Roll) -> None:
+    absent = set(Outcome.objects.filter(fixture__in=fixtures, kind=Kind.FORFEIT).values_list("fixture", "entrant"))
+    slots = Slot.objects.filter(fixture__in=fixtures).order_by("side", "pk")
+    for fixture, number, entrant, *rest in slots.values_list(
+        "fixture", "side", "entrant", "pending", "source", "takes", "place"
+    ):
+        if (card := cards.get(fixture)) is None:
+            continue  # Published between two of these queries.
+        if not card.sides or card.sides[-1].number != number:
+            card.sides.append(Side(number, [], *rest))
+        if entrant in roll:
+            card.sides[-1].entrants.append(roll[entrant])
+            card.sides[-1].absent |= (fixture, entrant) in absent
+
+
+def _add_scores(card: Card) -> None:
+    for side in card.sides:
+        ids = side.ids
+        theirs = [
+            (leg, leg.entrants.index(ids))
+            for leg in card.legs
+            if leg.points and ids in leg.entrants and leg.status != Match.Status.CANCELLED
+        ]
+        if theirs and card.length == 1:
+            leg, index = theirs[0]
+            side.score = (leg.points or [])[index]
+        elif theirs:
+            side.score = sum(leg.winner == index + 1 for leg, index in theirs)

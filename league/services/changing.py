@@ -1,0 +1,63 @@
+"""The frame around every change to a tournament."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict
+from league.models import Fixture, Tournament
+from matches.services.changes import lock_group
+
+from .playoffs import refill_playoff
+
+
+@contextmanager
+def locked(tournament: Tournament) -> Iterator[None]:
+    with transaction.atomic():
+        lock_group(tournament.group_id)
+        yield
+
+
+@contextmanager
+def changing(tournament: Tournament, *, keep_draft: bool = False) -> Iterator[None]:
+    """Lock the tournament and read it afresh. Afterwards, bring its playoff and its status up to date.
+
+    A draft draw was made from the state before the change, so it is dropped unless the change can't affect it.
+    """
+    with locked(tournament):
+        tournament.refresh_from_db()
+        if not keep_draft:
+            tournament.drawn.filter(published_at=None).delete()
+        yield
+        refill_playoff(tournament)
+        tournament.status = _status(tournament)
+        Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, version=F("version") + 1)
+        tournament.version += 1
+
+
+def check_not_finished(tournament: Tournament) -> None:
+    if tournament.status == Tournament.Status.FINISHED:
+        raise Conflict("tournament_finished", _("This tournament has finished."))
+
+
+def undecided(tournament: Tournament) -> int:
+    """How many published fixtures still lack a result."""
+    return tournament.fixtures.exclude(state=Fixture.State.DECIDED).exclude(draw__published_at=None).count()
+
+
+def has_draws_left(tournament: Tournament) -> bool:
+    published = list(tournament.drawn.exclude(published_at=None).values_list("is_knockout", flat=True))
+    if tournament.has_playoff:
+        return not any(published)
+    return len(published) < (tournament.draws or 1) if tournament.is_drawn_in_turn else not published
+
+
+def _status(tournament: Tournament) -> Tournament.Status:
+    if not tournament.drawn.exclude(published_at=None).exists():
+        return Tournament.Status.ENTRIES
+    if tournament.stopped or not (undecided(tournament) or has_draws_left(tournament)):
+        return Tournament.Status.FINISHED
+    return Tournament.Status.RUNNING

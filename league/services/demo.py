@@ -1,0 +1,93 @@
+"""A club to look around in. Its players are made up, and bots play their rounds through the ordinary services."""
+
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+
+from clubs.actors import Actor, ActorKind
+from clubs.models import Club
+from clubs.services.accounts import installation
+from clubs.services.clubs import create_club
+from league.models import Tournament
+from matches.bots import BOTS, play_round
+from matches.engine import RoundReport, check_round
+from matches.models import ExhibitionSchedule, Match
+from matches.services.exhibitions import save_schedule
+from matches.services.sheets import enter_totals, report_round
+
+from .draws import make_draw
+from .pasting import enter_pasted
+from .tournaments import create_tournament
+
+NAMES = [
+    *("Ana Reyes", "Luis Ortega", "Rosa Méndez", "Pedro Núñez", "রহিম উদ্দিন", "ফাতেমা খাতুন", "Marcia Campbell"),
+    *("Winston Clarke", "Carmen Díaz", "José Peña", "Nasrin Akter", "Tariq Hasan", "Yolanda Cruz", "Ramón Vega"),
+    *("Beverley Grant", "Errol Thomas"),
+]
+HOME_CLUBS = ["Norte", "Sur", "Centro", "Puerto"]
+DESK = Actor(ActorKind.ORGANISER, "demo")
+
+
+@transaction.atomic
+def ensure_demo() -> None:
+    """Make the demo club, unless it exists or has been removed."""
+    here = installation()
+    if here.demo_removed or Club.objects.filter(is_demo=True).exists():
+        return
+    club, random = create_club("Club Doble Seis", organiser=here.owner, is_demo=True), Random(66)
+    pairs = [f"{one} / {other}" for one, other in zip(NAMES[::2], NAMES[1::2], strict=True)]
+
+    league = _start(Tournament(club=club, name="Autumn League", format=Tournament.Format.ROUND_ROBIN), pairs[:6])
+    for match in _open_matches(league):
+        _play(match, random)
+
+    open_night = Tournament(club=club, name="Individual Open", format=Tournament.Format.ROTATING_PARTNERS, draws=4)
+    _start(open_night, [f"{name} [{HOME_CLUBS[index % 4]}]" for index, name in enumerate(NAMES[:14])])
+    for _ in range(2):
+        for match in _open_matches(open_night):
+            _enter_totals(match, random)
+        make_draw(open_night, seed=random.getrandbits(32))
+
+    cup = _start(Tournament(club=club, name="Friday Cup", format=Tournament.Format.KNOCKOUT, third_place=True), pairs)
+    for match, rounds in zip(_open_matches(cup), (None, None, None, 3), strict=True):
+        _play(match, random, rounds)
+    _play(_open_matches(cup)[-1], random, 2)
+
+    save_schedule(
+        ExhibitionSchedule(
+            club=club,
+            name="Heaviest against Random",
+            bots=["heaviest", "random"] * 2,
+            starts_at=timezone.now() + timedelta(seconds=3),
+            repeat=ExhibitionSchedule.Repeat.WEEKLY,
+        )
+    )
+
+
+def _start(tournament: Tournament, lines: list[str]) -> Tournament:
+    create_tournament(tournament)
+    enter_pasted(tournament, "\n".join(lines))
+    make_draw(tournament, seed=len(lines))
+    return tournament
+
+
+def _open_matches(tournament: Tournament) -> list[Match]:
+    return list(tournament.group.matches.filter(status=Match.Status.OPEN).order_by("pk"))
+
+
+def _play(match: Match, random: Random, rounds: int | None = None) -> None:
+    """Report each round by the tiles left, as a careful table would. With `rounds`, stop before the match ends."""
+    while not (sheet := match.sheet()).is_over and len(sheet.entries) != rounds:
+        played = check_round(sheet.rules, sheet.table, play_round(sheet, [BOTS["heaviest"]] * 4, random))
+        report = RoundReport(opener=played.opener, left=played.left)
+        if rounds is None or not sheet.add(report).is_over:
+            report_round(match.pk, report, by=DESK)
+
+
+def _enter_totals(match: Match, random: Random) -> None:
+    sheet = match.sheet()
+    while not sheet.is_over:
+        sheet = sheet.add(play_round(sheet, [BOTS["heaviest"]] * 4, random))
+    enter_totals(match.pk, sheet.totals, by=DESK)

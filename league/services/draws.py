@@ -1,0 +1,172 @@
+"""Making a draw, publishing it, and taking it back."""
+
+import secrets
+from collections import Counter
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from clubs.errors import Conflict
+from league.formats.plan import Feed, Pairing, Section
+from league.models import Draw, Fixture, Forfeit, Slot, Tournament
+from matches.models import Match
+from matches.services import seating
+
+from .changing import changing, check_not_finished, has_draws_left, undecided
+from .planning import Planned, is_present, plan_draw
+from .roll import roll_of
+from .settings import Questioned, fill_in_settings, misfit
+from .settling import settle
+from .settling.outcomes import record_absences
+
+
+class RematchNeeded(Conflict):
+    """No draw without a rematch exists. The organiser allows one, or finishes."""
+
+
+def make_draw(
+    tournament: Tournament,
+    *,
+    allow_rematch: bool = False,
+    publish: bool = True,
+    seed: int | None = None,
+    number: int | None = None,
+) -> Draw:
+    """Make the next draw, or all of a bracket or a round robin, and give the first. A draft takes the place of any other.
+
+    With `number`, a request that arrives twice can't make the draw after the one that it meant.
+    """
+    with changing(tournament):
+        next_number = tournament.drawn.count() + 1
+        if number not in (None, next_number):
+            raise Conflict("drawn_already", _("The next draw is number %(next)d.") % {"next": next_number}, "number")
+        check_ready(tournament)
+        if next_number == 1:
+            _fit_to_field(tournament, keep=publish)
+        seed = secrets.randbits(53) if seed is None else seed
+        planned = plan_draw(tournament, next_number, seed)
+        rematches = sum(pairing.repeats for pairing in planned.plan)
+        if rematches and tournament.format == Tournament.Format.SWISS and not allow_rematch:
+            message = ngettext(
+                "No draw is possible without %(count)d rematch. Allow it, or finish the tournament as it stands.",
+                "No draw is possible without %(count)d rematches. Allow them, or finish the tournament as it stands.",
+                rematches,
+            )
+            raise RematchNeeded("rematch_needed", message % {"count": rematches})
+        draw = _store(tournament, planned, next_number, seed)
+        if publish:
+            _publish(tournament, draw)
+        return draw
+
+
+def publish_draw(draw: Draw) -> None:
+    tournament = draw.tournament
+    with changing(tournament, keep_draft=True):
+        stored = tournament.drawn.filter(pk=draw.pk).first()
+        if stored is None:
+            raise Conflict("draft_gone", _("Results or entrants changed after that draft was made. Draw again."))
+        if stored.published_at is None:
+            if stored.batch == 1:
+                _fit_to_field(tournament, keep=True)
+            _publish(tournament, draw)
+
+
+def undo_draw(draw: Draw) -> None:
+    """Delete the latest draw, with the others that were made with it, while nothing has been reported for them."""
+    tournament = draw.tournament
+    with changing(tournament, keep_draft=True):
+        if not tournament.drawn.filter(pk=draw.pk).exists():
+            return
+        if tournament.drawn.filter(batch__gt=draw.batch).exclude(published_at=None).exists():
+            raise Conflict("not_the_latest", _("Only the latest draw can be undone."))
+        draws = tournament.drawn.filter(batch__gte=draw.batch)
+        matches = list(Match.objects.select_for_update(of=["self"]).filter(leg__fixture__draw__in=draws).order_by("pk"))
+        no_shows = {forfeit.fixture_id: forfeit.absent for forfeit in Forfeit.objects.filter(fixture__draw__in=draws)}
+        if any(no_shows.values()) or any(match.points and match.status != Match.Status.CANCELLED for match in matches):
+            message = _("Results have been reported for this draw, so it stays. You can withdraw an entrant instead.")
+            raise Conflict("has_results", message)
+        if tournament.stopped:
+            check_not_finished(tournament)
+        seating.remove([match for match in matches if not match.started_at])
+        seating.call_off([match for match in matches if match.started_at])
+        draws.delete()
+
+
+def check_ready(tournament: Tournament) -> None:
+    """Raise whatever the next draw is waiting for."""
+    if not has_draws_left(tournament):
+        raise Conflict("no_draws_left", _("Every draw of this tournament has been made."))
+    check_not_finished(tournament)
+    if missing := undecided(tournament):
+        message = ngettext(
+            "The next draw waits for %(count)d result.", "The next draw waits for %(count)d results.", missing
+        )
+        raise Conflict("results_missing", message % {"count": missing})
+
+
+def _fit_to_field(tournament: Tournament, *, keep: bool) -> None:
+    entrants = sum(is_present(tournament, listed, 1) for listed in roll_of(tournament).values())
+    if entrants < 2:
+        return
+    fill_in_settings(tournament, entrants)
+    # Too many draws was questioned on entry. If it stands, the organiser chooses when a rematch comes up.
+    if (problem := misfit(tournament, entrants)) and not isinstance(problem, Questioned):
+        raise Conflict(problem.code, problem.message, problem.field)
+    if keep:
+        tournament.save(update_fields=["draws", "groups", "qualifiers"])
+
+
+def _publish(tournament: Tournament, draw: Draw) -> None:
+    draw.published_at = timezone.now()
+    tournament.drawn.filter(batch=draw.batch).update(published_at=draw.published_at)
+    settle(tournament, tournament.fixtures.filter(draw__batch=draw.batch))
+    record_absences(tournament)
+
+
+def _store(tournament: Tournament, planned: Planned, first: int, seed: int) -> Draw:
+    plan = planned.plan
+    shared = {
+        "batch": first,
+        "seed": seed,
+        "left_out": planned.left_out,
+        "is_knockout": plan[0].section != Section.TABLE,
+    }
+    draws = Draw.objects.bulk_create(
+        Draw(tournament=tournament, number=first + later, **shared) for later in range(max(one.draw for one in plan))
+    )
+    tables: Counter[int] = Counter()
+    fixtures = []
+    for pairing in plan:
+        is_bye = sum(None not in side for side in pairing.sides) < 2
+        tables[pairing.draw] += not is_bye
+        fixtures.append(
+            Fixture(
+                tournament=tournament,
+                draw=draws[pairing.draw - 1],
+                section=pairing.section,
+                group=pairing.group,
+                table=None if is_bye else tables[pairing.draw],
+                length=_length(tournament, pairing, pairing.draw == len(draws)),
+                repeats=pairing.repeats,
+            )
+        )
+    Fixture.objects.bulk_create(fixtures)
+    Slot.objects.bulk_create(
+        Slot(fixture=fixture, side=side, pending=True, source=fixtures[place.pairing], takes=place.takes)
+        if isinstance(place, Feed)
+        else Slot(fixture=fixture, side=side, entrant_id=place, qualifier=planned.qualified_as.get(place or 0))
+        for fixture, pairing in zip(fixtures, plan, strict=True)
+        for side, places in enumerate(pairing.sides, 1)
+        for place in places
+    )
+    return draws[0]
+
+
+def _length(tournament: Tournament, pairing: Pairing, in_last_draw: bool) -> int:
+    if tournament.teams:
+        return tournament.team_matches
+    is_final = pairing.section in (Section.GRAND_FINAL, Section.DECIDER) or (
+        pairing.section == Section.KNOCKOUT and in_last_draw
+    )
+    return (is_final and tournament.final_best_of) or tournament.best_of

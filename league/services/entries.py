@@ -1,0 +1,110 @@
+"""Entering a tournament."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import SystemRandom
+
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict, Refused
+from clubs.models import Player
+from clubs.text import clean_text
+from league.models import Entrant, EntrantPlayer, Pair, Team, Tournament
+
+from .changing import changing, check_not_finished
+from .latecomers import admit
+from .settings import MAX_ENTRANTS
+
+
+@dataclass(frozen=True)
+class Entry:
+    who: Player | Pair | Team
+    seed: int | None = None
+    home_club: str = ""
+    checked_in: bool = False
+
+    @property
+    def player_ids(self) -> list[int]:
+        return [self.who.pk] if isinstance(self.who, Player) else self.who.player_ids
+
+
+def enter(tournament: Tournament, entries: Sequence[Entry]) -> list[Entrant]:
+    """Enter all of these or none. Nobody is entered twice, even through two pairs."""
+    with changing(tournament):
+        check_not_finished(tournament)
+        if tournament.entrants.count() + len(entries) > MAX_ENTRANTS:
+            raise Conflict("full", _("A tournament takes %(most)d entrants at most.") % {"most": MAX_ENTRANTS})
+        members = [entry.player_ids for entry in entries]
+        for entry, players in zip(entries, members, strict=True):
+            _check_kind(tournament, entry, len(players))
+        check_not_entered(tournament, [player for players in members for player in players])
+        late = tournament.status != Tournament.Status.ENTRIES
+        entrants = Entrant.objects.bulk_create(
+            Entrant(
+                tournament=tournament,
+                seed=entry.seed,
+                home_club=clean_text(entry.home_club, field="home_club", required=False),
+                checked_in=late or entry.checked_in,
+                **{tournament.entry.value: entry.who},
+            )
+            for entry in entries
+        )
+        EntrantPlayer.objects.bulk_create(
+            EntrantPlayer(tournament=tournament, entrant=entrant, player_id=player)
+            for entrant, players in zip(entrants, members, strict=True)
+            for player in players
+        )
+        if late:
+            admit(tournament, entrants)
+        return entrants
+
+
+def update_entrant(entrant: Entrant, *, seed: int | None, home_club: str) -> None:
+    with changing(entrant.tournament):
+        entrant.seed, entrant.home_club = seed, clean_text(home_club, field="home_club", required=False)
+        entrant.save(update_fields=["seed", "home_club"])
+
+
+def check_in(entrant: Entrant, *, present: bool = True) -> None:
+    tournament = entrant.tournament
+    with changing(tournament, keep_draft=not tournament.check_in):
+        entrant.checked_in = present
+        entrant.save(update_fields=["checked_in"])
+        if present and tournament.status == Tournament.Status.RUNNING and not entrant.slots.exists():
+            admit(tournament, [entrant])
+
+
+def seed_by_lot(tournament: Tournament) -> None:
+    with changing(tournament):
+        if tournament.status != Tournament.Status.ENTRIES:
+            raise Conflict("drawn_already", _("The draw has been made, so seeds no longer matter."))
+        entrants = list(tournament.entrants.all())
+        for seed, entrant in enumerate(SystemRandom().sample(entrants, len(entrants)), 1):
+            entrant.seed = seed
+        Entrant.objects.bulk_update(entrants, ["seed"], batch_size=200)
+
+
+def remove_entrant(entrant: Entrant) -> None:
+    with changing(entrant.tournament):
+        if entrant.slots.exists():
+            message = _("%(name)s is in the draw, and can't be removed. Withdraw them instead.") % {"name": entrant}
+            raise Conflict("in_the_draw", message)
+        entrant.delete()
+
+
+def check_not_entered(tournament: Tournament, players: Sequence[int]) -> None:
+    entered = set(EntrantPlayer.objects.filter(tournament=tournament).values_list("player", flat=True))
+    for player in players:
+        if player in entered:
+            message = _("%(name)s can't be entered twice in one tournament.") % {"name": Player.objects.get(pk=player)}
+            raise Conflict("entered_already", message)
+        entered.add(player)
+
+
+def _check_kind(tournament: Tournament, entry: Entry, players: int) -> None:
+    kind = type(entry.who).__name__.lower()
+    if kind != tournament.entry or entry.who.club_id != tournament.club_id:
+        message = _("This tournament's entrants are: %(kind)s.") % {"kind": str(tournament.entry.label).lower()}
+        raise Refused("wrong_kind_of_entrant", message, kind)
+    if tournament.teams and tournament.pairs and players < 2:
+        raise Refused("roster_too_short", _("%(name)s needs two players or more.") % {"name": entry.who}, kind)

@@ -1,0 +1,65 @@
+"""Finding room for somebody who arrives after the first draw."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Count, Max
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict
+from league.models import Entrant, Fixture, Slot, Tournament
+
+from .settling import PlayedAlready, settle
+from .settling.outcomes import record_absences
+
+
+def admit(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
+    """They join the next draw, having missed the others. Where all is drawn at once, each takes the place of a bye."""
+    if tournament.has_playoff and tournament.drawn.filter(is_knockout=True).exclude(published_at=None).exists():
+        raise Conflict("too_late", _("The playoff has been drawn, so nobody else can enter."))
+    if tournament.is_drawn_in_turn:
+        record_absences(tournament)
+        return
+    for entrant in entrants:
+        if not (_take_free_line if tournament.is_bracket else _take_turns_off)(tournament, entrant):
+            message = _("The draw has no bye left for %(name)s to take. Undo it and draw again, if it has no results.")
+            raise Conflict("no_room", message % {"name": entrant})
+
+
+def _take_free_line(tournament: Tournament, entrant: Entrant) -> bool:
+    """Play the lowest seed who has a bye and hasn't played since."""
+    seeds = {
+        pk: rank
+        for rank, pk in enumerate(tournament.entrants.order_by(*Entrant.SEED_ORDER).values_list("pk", flat=True))
+    }
+    with_bye = Slot.objects.filter(fixture__tournament=tournament, fixture__draw__number=1, fixture__table=None)
+    for slot in sorted(with_bye.exclude(entrant=None), key=lambda slot: -seeds[slot.entrant_id or 0]):
+        try:
+            with transaction.atomic():
+                slot.fixture.slots.filter(entrant=None).update(entrant=entrant)
+                _open(tournament, [slot.fixture])
+        except PlayedAlready:
+            continue
+        return True
+    return False
+
+
+def _take_turns_off(tournament: Tournament, entrant: Entrant) -> bool:
+    """In the smallest group with an odd number, meet each entrant in the draw that they would have had off."""
+    rests = tournament.fixtures.filter(table=None)
+    group = rests.values("group").annotate(size=Count("pk")).order_by("size", "group").first()
+    if group is None:
+        return False
+    fixtures = list(rests.filter(group=group["group"]))
+    for turn, fixture in enumerate(fixtures):
+        fixture.slots.update(side=2 - turn % 2)
+        fixture.slots.create(side=1 + turn % 2, entrant=entrant)
+    _open(tournament, fixtures)
+    return True
+
+
+def _open(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
+    for fixture in fixtures:
+        fixture.table = 1 + (fixture.draw.fixtures.aggregate(last=Max("table"))["last"] or 0)
+        fixture.save(update_fields=["table"])
+    settle(tournament, tournament.fixtures.filter(pk__in=[fixture.pk for fixture in fixtures]))

@@ -1,0 +1,58 @@
+"""Who really plays for an entrant."""
+
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict, Refused
+from clubs.models import Player
+from league.models import Entrant, EntrantPlayer, FixtureMatch
+from matches.models import Seat
+from matches.services import seating
+
+from .changing import changing
+from .entries import check_not_entered
+from .sides import pairs_of
+
+
+def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
+    """Change one of a pair or a team. Sheets that have started keep the player who sat there."""
+    tournament = entrant.tournament
+    with changing(tournament, keep_draft=True):
+        entrant.refresh_from_db()
+        if entrant.player_id:
+            raise Conflict("plays_alone", _("An individual can't be replaced. Withdraw them, and enter the other."))
+        check_not_entered(tournament, [joining.pk])
+        if not entrant.members.filter(player=leaving).update(player=joining):
+            raise Refused("not_a_member", _("%(name)s doesn't play for them.") % {"name": leaving}, "leaving")
+        if entrant.pair_id:
+            first, second = (member.player for member in entrant.members.all())
+            [entrant.pair] = pairs_of(tournament.club, [(first, second, "")])
+            entrant.save(update_fields=["pair"])
+        unstarted = Seat.objects.filter(match__group=tournament.group_id, match__started_at=None, player=leaving)
+        for seat in unstarted.filter(match__leg__fixture__outcomes=None).select_related("match"):
+            seating.substitute(seat.match, seat.number, joining.pk)
+
+
+def add_player(entrant: Entrant, joining: Player) -> None:
+    """Add to the roster that a team entered with."""
+    with changing(entrant.tournament, keep_draft=True):
+        if not entrant.team_id:
+            raise Conflict("not_a_team", _("Only a team can take on another player."))
+        check_not_entered(entrant.tournament, [joining.pk])
+        entrant.members.create(tournament=entrant.tournament, player=joining)
+
+
+def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player]) -> None:
+    """Say who plays, or played, this match for one side."""
+    with changing(leg.fixture.tournament, keep_draft=True):
+        leg.refresh_from_db()
+        if not 1 <= side <= len(leg.entrants):
+            raise Conflict("no_such_side", _("That side isn't known yet, or doesn't exist."), "side")
+        seats, chosen = leg.match.table.seats_of(side), [player.pk for player in players]
+        eligible = EntrantPlayer.objects.filter(entrant__in=leg.entrants[side - 1], player__in=chosen)
+        if not len(seats) == len(chosen) == eligible.count():
+            message = _("Name %(count)d of the players who are entered for this side.") % {"count": len(seats)}
+            raise Refused("bad_line_up", message, "players")
+        for seat, player in zip(seats, chosen, strict=True):
+            seating.substitute(leg.match, seat, player)

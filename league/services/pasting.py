@@ -1,0 +1,116 @@
+"""Entering a pasted list of names: one entrant to a line."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from clubs.errors import Refused
+from clubs.models import Club, Player
+from clubs.services.players import create_player, create_players
+from clubs.text import clean_text
+from league.models import Entrant, Pair, Team, Tournament
+from matches.services.changes import lock_group
+
+from .entries import Entry, enter
+from .settings import MAX_ENTRANTS
+from .sides import pairs_of, save_team
+
+_LIST_MARK = re.compile(r"^\s*(?:\d{1,4}\s*[.)\t]|[-*•](?=\s))\s*")
+_HOME_CLUB = re.compile(r"\[([^\[\]]*)\]\s*$")
+# The first of these that is in a line divides it, so that "Ortega y Gasset / Ana" is two players.
+_DIVIDERS = [re.compile(divider) for divider in ("/", "\t", ";", "&", r"\+", ",", " and ", " y ", " ও ", " [-–] ")]
+
+
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    title: str
+    names: list[str]
+    home_club: str
+
+
+@transaction.atomic
+def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
+    """Read "Ana", "Ana / Luis" or "Tigres: Ana, Luis, Rosa", with any "[home club]" last.
+
+    A name that the club knows is that player, and any other is a new one.
+    """
+    lock_group(tournament.group_id)
+    lines = [_read(tournament, number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if not 1 <= len(lines) <= MAX_ENTRANTS:
+        raise Refused("bad_list", _("Paste from 1 to %(most)d lines.") % {"most": MAX_ENTRANTS}, "names")
+    players = _players(tournament, lines)
+    entering: Sequence[Player | Pair | Team]
+    if tournament.entry == Tournament.Entry.PLAYER:
+        entering = [own[0] for own in players]
+    elif tournament.entry == Tournament.Entry.PAIR:
+        entering = pairs_of(tournament.club, [(*own, line.title) for line, own in zip(lines, players, strict=True)])  # type: ignore[misc]
+    else:
+        teams = {team.name.casefold(): team for team in tournament.club.teams.all()}
+        entering = [
+            save_team(teams.pop(line.title.casefold(), Team(club=tournament.club)), name=line.title, players=own)
+            for line, own in zip(lines, players, strict=True)
+        ]
+    return enter(tournament, [Entry(who, home_club=line.home_club) for who, line in zip(entering, lines, strict=True)])
+
+
+def player_called(club: Club, name: str, *, field: str) -> Player:
+    """The member with this name, or a new one."""
+    name = clean_text(name, field=field)
+    known = [player for player in club.players.all() if player.name.casefold() == name.casefold()]
+    if len(known) > 1:
+        raise Refused("ambiguous_name", _ambiguous(name, len(known)), field)
+    return known[0] if known else create_player(club, name)
+
+
+def _read(tournament: Tournament, number: int, line: str) -> _Line:
+    line, title, home_club = _LIST_MARK.sub("", line.lstrip("\N{BOM}")), "", ""
+    if found := _HOME_CLUB.search(line):
+        line, home_club = line[: found.start()], found[1]
+    names = [line]
+    if tournament.entry != Tournament.Entry.PLAYER:
+        title, _colon, line = line.strip().rpartition(":")
+        divider = next((divider for divider in _DIVIDERS if divider.search(line)), _DIVIDERS[0])
+        names = [name for name in divider.split(line) if name.strip()]
+    try:
+        if tournament.entry == Tournament.Entry.PAIR and len(names) != 2:
+            raise Refused("not_a_pair", _("Write a pair as two names, like “Ana / Luis”."))
+        if tournament.entry == Tournament.Entry.TEAM and not (title.strip() and names):
+            raise Refused("not_a_team", _("Write a team as its name and its players, like “Tigres: Ana, Luis, Rosa”."))
+        title, home_club = clean_text(title, required=False), clean_text(home_club, required=False)
+        return _Line(number, title, [clean_text(name) for name in names], home_club)
+    except Refused as refused:
+        raise _on_line(number, refused.code, refused.message) from refused
+
+
+def _players(tournament: Tournament, lines: Sequence[_Line]) -> list[list[Player]]:
+    members = defaultdict(list)
+    for player in tournament.club.players.all():
+        members[player.name.casefold()].append(player)
+    entered = set(tournament.entrants.values_list("members__player", flat=True))
+    seen: dict[str, str] = {}
+    for line in lines:
+        for name in line.names:
+            known = members[name.casefold()]
+            if name.casefold() in seen or any(player.pk in entered for player in known):
+                message = _("%(name)s is entered already. If this is somebody else, add an initial or a nickname.")
+                raise _on_line(line.number, "entered_already", message % {"name": name})
+            if len(known) > 1:
+                raise _on_line(line.number, "ambiguous_name", _ambiguous(name, len(known)))
+            seen[name.casefold()] = name
+    for player in create_players(tournament.club, [(name, "") for key, name in seen.items() if not members[key]]):
+        members[player.name.casefold()].append(player)
+    return [[members[name.casefold()][0] for name in line.names] for line in lines]
+
+
+def _ambiguous(name: str, count: int) -> str:
+    message = _("The club has %(count)d players called %(name)s. Rename one under Players, to tell them apart.")
+    return message % {"count": count, "name": name}
+
+
+def _on_line(number: int, code: str, message: str) -> Refused:
+    return Refused(code, _("Line %(number)d: %(message)s") % {"number": number, "message": message}, "names")

@@ -1,0 +1,35 @@
+"""Who qualifies for a playoff. Its first round follows the qualifying table, just as later rounds follow results."""
+
+from collections.abc import Collection
+
+from league.formats.groups import Qualifier
+from league.models import Fixture, Slot, Tournament
+
+from .settling import settle
+from .standings import Standings
+
+
+def qualifiers(tournament: Tournament, left_out: Collection[int]) -> dict[Qualifier, int]:
+    """The entrant in each qualifying place. Whoever had left by then is passed over for the next in line."""
+    found = {}
+    for group, rows in Standings(tournament).tables.items():
+        present = [row.entrant for row in rows if row.entrant not in left_out]
+        found |= {(group, place): entrant for place, entrant in enumerate(present[: tournament.qualifiers], 1)}
+    return found
+
+
+def refill_playoff(tournament: Tournament) -> None:
+    opening = tournament.has_playoff and tournament.drawn.filter(is_knockout=True).exclude(published_at=None).first()
+    if not opening:
+        return
+    pending = tournament.fixtures.filter(draw__is_knockout=False).exclude(state=Fixture.State.DECIDED).exists()
+    qualified = {} if pending else qualifiers(tournament, opening.left_out)
+    changed = []
+    for slot in Slot.objects.filter(fixture__draw=opening, qualifier__isnull=False):
+        group, place = slot.qualifier or ()
+        if (slot.pending, slot.entrant_id) != (pending, qualified.get((group, place))):
+            slot.pending, slot.entrant_id = pending, qualified.get((group, place))
+            changed.append(slot)
+    if changed:
+        Slot.objects.bulk_update(changed, ["pending", "entrant"])
+        settle(tournament, tournament.fixtures.filter(pk__in={slot.fixture_id for slot in changed}))

@@ -1,0 +1,40 @@
+"""Carrying a result, or the lack of one, into its tournament."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from clubs.actors import Actor
+from clubs.errors import Conflict, Refused
+from clubs.text import clean_reason
+from league.models import Fixture, Forfeit, Tournament
+from matches.events import Event, ResultChanged
+
+from .changing import changing
+from .settling import settle
+
+
+def follow_match(event: Event, **signal: Any) -> None:
+    if not isinstance(event, ResultChanged):
+        return
+    if tournament := Tournament.objects.filter(group=event.match.group_id).first():
+        with changing(tournament):
+            settle(tournament, tournament.fixtures.filter(legs__match=event.match))
+
+
+def declare_absent(fixture: Fixture, absent: Collection[int], *, by: Actor, reason: str = "") -> None:
+    """Settle a fixture as a forfeit by these entrants. With none, any forfeit is taken back."""
+    tournament = fixture.tournament
+    with changing(tournament):
+        if not tournament.fixtures.filter(pk=fixture.pk).exclude(draw__published_at=None).exists():
+            raise Conflict("not_published", _("This fixture isn't part of a published draw."))
+        slots = list(fixture.slots.all())
+        if absent and any(slot.pending for slot in slots):
+            raise Conflict("match_waiting", _("Wait until both sides are known, or withdraw the entrant."))
+        if not set(absent) <= {slot.entrant_id for slot in slots}:
+            raise Refused("not_in_fixture", _("Name only entrants of this fixture."), "absent")
+        overrules = bool(absent) and fixture.legs.filter(discarded=False).exclude(match__finished_at=None).exists()
+        forfeit = Forfeit(fixture=fixture, absent=sorted(set(absent)), reason=clean_reason(reason, required=overrules))
+        forfeit.signed(by).save()
+        settle(tournament, tournament.fixtures.filter(pk=fixture.pk))

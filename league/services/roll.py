@@ -1,0 +1,50 @@
+"""A tournament's entrants, read in a fixed number of queries however many they are."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from league.models import Absence, Entrant, Tournament
+
+
+@dataclass(slots=True)
+class Listed:
+    id: int
+    name: str
+    seed: int | None
+    home_club: str
+    checked_in: bool
+    lot: int
+    absences: list[Absence] = field(default_factory=list)
+
+    @property
+    def gone(self) -> Absence | None:
+        """Their withdrawal or disqualification, unless they have returned."""
+        return next((absence for absence in self.absences if absence.last_draw is None), None)
+
+    @property
+    def status(self) -> str:
+        return self.gone.kind if self.gone else "active"
+
+    def is_away(self, draw: int) -> bool:
+        return any(absence.covers(draw) for absence in self.absences)
+
+
+Roll = dict[int, Listed]
+
+
+def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> Roll:
+    """By id, in seed order. The unseeded follow in the order in which they were entered."""
+    names = ("player__name", "team__name", "pair__name", "pair__first__name", "pair__second__name")
+    rows = tournament.entrants.order_by(*Entrant.SEED_ORDER)
+    if only is not None:
+        rows = rows.filter(pk__in=only)
+    roll = {
+        pk: Listed(pk, player or team or pair or f"{first} / {second}", seed, home_club, checked_in, lot)
+        for pk, seed, home_club, checked_in, lot, player, team, pair, first, second in rows.values_list(
+            "pk", "seed", "home_club", "checked_in", "lot", *names
+        )
+    }
+    for absence in Absence.objects.filter(entrant__tournament=tournament):
+        if absence.entrant_id in roll:
+            roll[absence.entrant_id].absences.append(absence)
+    return roll

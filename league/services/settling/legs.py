@@ -1,0 +1,101 @@
+"""Giving fixtures the matches that their judgements call for, in bulk."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from league.models import EntrantPlayer, Fixture, FixtureMatch, Tournament
+from matches.engine import Table
+from matches.models import Match
+from matches.services import seating
+
+from .judging import Judgement, Loaded, Sides
+
+
+class Legs:
+    """Collects what has to happen to matches, then does it all at once."""
+
+    def __init__(self, tournament: Tournament):
+        self.tournament = tournament
+        self.played: list[FixtureMatch] = []
+        """Matches with scores on them, whose entrants no longer meet there."""
+        self._new: list[tuple[FixtureMatch, Table]] = []
+        self._unseated: list[FixtureMatch] = []
+        self._removed: list[Match] = []
+        self._discarded: list[FixtureMatch] = []
+        self._called_off: list[FixtureMatch] = []
+        self._resumed: list[Match] = []
+
+    def fit(self, loaded: Loaded, judged: Judgement) -> None:
+        table = self.tournament.table
+        if judged.seated and not table.pairs:
+            table = Table(len(judged.seated), pairs=False)
+        kept = {leg.number: leg for leg in loaded.legs if self._keeps(leg, judged, table)}
+        for number in range(1, judged.wanted + 1):
+            if number not in kept:
+                kept[number] = FixtureMatch(fixture=loaded.fixture, number=number, entrants=judged.seated)
+                self._new.append((kept[number], table))
+        for leg in kept.values():
+            not_needed = leg.number > judged.wanted and judged.state == Fixture.State.DECIDED
+            is_off = leg.pk is not None and leg.match.status == Match.Status.CANCELLED
+            if judged.playable and not not_needed:
+                self._resumed += [leg.match] if is_off else []
+            elif not is_off and (not_needed or judged.state == Fixture.State.DECIDED or not _is_finished(leg)):
+                self._called_off.append(leg)
+
+    def apply(self) -> None:
+        seating.remove(self._removed)
+        seating.call_off([leg.match for leg in self._discarded])
+        FixtureMatch.objects.filter(pk__in=[leg.pk for leg in self._discarded]).update(discarded=True)
+        matches = seating.create_matches(
+            self.tournament.group, self.tournament.rules, [table for _, table in self._new]
+        )
+        for (leg, _table), match in zip(self._new, matches, strict=True):
+            leg.match = match
+        new = FixtureMatch.objects.bulk_create([leg for leg, _table in self._new])
+        FixtureMatch.objects.bulk_update(self._unseated, ["entrants"], batch_size=200)
+        seat([*self._unseated, *(leg for leg in new if leg.entrants)])
+        for match in self._resumed:
+            seating.resume(match)
+        seating.call_off([leg.match for leg in self._called_off])
+
+    def _keeps(self, leg: FixtureMatch, judged: Judgement, table: Table) -> bool:
+        match, same_entrants = leg.match, leg.entrants == judged.seated
+        if match.started_at:
+            if not same_entrants:
+                self._discarded.append(leg)
+                self.played += [leg] if match.points else []
+            return same_entrants
+        if leg.number > judged.wanted or match.table != table:
+            self._removed.append(match)
+            return False
+        if not same_entrants:
+            leg.entrants = judged.seated
+            self._unseated.append(leg)
+            if not judged.playable and match.status == Match.Status.CANCELLED:
+                self._called_off.append(leg)  # Seating it is about to open it.
+        return True
+
+
+def seat(legs: Sequence[FixtureMatch]) -> None:
+    """Seat each match with the players who now play for its entrants."""
+    if not legs:
+        return
+    members = defaultdict(list)
+    entrants = {entrant for leg in legs for side in leg.entrants for entrant in side}
+    for entrant, player in EntrantPlayer.objects.filter(entrant__in=entrants).values_list("entrant", "player"):
+        members[entrant].append(player)
+    seating.seat_players({leg.match: _line_up(leg.entrants, members, leg.number, leg.match.table) for leg in legs})
+
+
+def _line_up(sides: Sides, members: Mapping[int, list[int]], number: int, table: Table) -> list[int]:
+    """Players in seat order. A team with more players than seats goes down its roster, match by match."""
+    seated = {}
+    for side, entrants in enumerate(sides, 1):
+        players, seats = [player for entrant in entrants for player in members[entrant]], table.seats_of(side)
+        for turn, seat_number in enumerate(seats, (number - 1) * len(seats)):
+            seated[seat_number] = players[turn % len(players)]
+    return [seated[seat_number] for seat_number in sorted(seated)]
+
+
+def _is_finished(leg: FixtureMatch) -> bool:
+    return leg.pk is not None and leg.match.status == Match.Status.FINISHED

@@ -1,0 +1,134 @@
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from django.db.models import QuerySet
+from django.utils.translation import ngettext
+
+from clubs.errors import Conflict
+from league.formats.plan import Takes
+from league.models import Absence, Fixture, FixtureMatch, Forfeit, Outcome, Slot, Tournament
+from matches.models import Match
+
+from .judging import Judgement, Loaded, judge
+from .legs import Legs
+from .outcomes import outcomes_of, record_absences
+
+BATCH = 1000
+
+
+class PlayedAlready(Conflict):
+    """The change would take entrants out of matches that they have played."""
+
+    def __init__(self, legs: Sequence[FixtureMatch]):
+        message = ngettext(
+            "This would undo %(count)d later match that has been played. The desk can review that and decide.",
+            "This would undo %(count)d later matches that have been played. The desk can review that and decide.",
+            len(legs),
+        )
+        super().__init__("later_matches_played", message % {"count": len(legs)})
+        self.match_ids = [leg.match_id for leg in legs]
+
+
+def settle(tournament: Tournament, fixtures: QuerySet[Fixture]) -> None:
+    """Judge these fixtures, and then all that they feed. The caller holds the tournament's lock.
+
+    A fixture is judged once, after all of its sources. If that takes anybody out of a match with a score on it, the
+    whole change is refused, with every such match named.
+    """
+    due = _by_turn(fixtures.exclude(draw__published_at=None))
+    absences = defaultdict(list)
+    for absence in Absence.objects.filter(entrant__tournament=tournament):
+        absences[absence.entrant_id].append(absence)
+    played: list[FixtureMatch] = []
+    while due:
+        turn = min(due)
+        ids = sorted(due.pop(turn))
+        for start in range(0, len(ids), BATCH):
+            batch = _load(ids[start : start + BATCH], absences)
+            played += _settle_batch(tournament, batch)
+            for later, fed in _by_turn(_feed_forward(batch) if turn else Fixture.objects.none()).items():
+                due[later] |= fed
+    if played:
+        raise PlayedAlready(played)
+
+
+def rebuild(tournament: Tournament) -> None:
+    """Work every outcome out again from the sheets and the desk's decisions."""
+    settle(tournament, tournament.fixtures.all())
+    record_absences(tournament)
+
+
+def _by_turn(fixtures: QuerySet[Fixture]) -> dict[int, set[int]]:
+    """Fixtures outside a bracket feed none, so they all share turn 0."""
+    due = defaultdict(set)
+    for pk, is_knockout, number in fixtures.values_list("pk", "draw__is_knockout", "draw__number"):
+        due[number if is_knockout else 0].add(pk)
+    return due
+
+
+def _load(ids: Collection[int], absences: Mapping[int, list[Absence]]) -> dict[int, Loaded]:
+    batch = {fixture.pk: Loaded(fixture) for fixture in Fixture.objects.filter(pk__in=ids).select_related("draw")}
+    for slot in Slot.objects.filter(fixture__in=ids):
+        loaded = batch[slot.fixture_id]
+        loaded.slots.append(slot)
+        if any(absence.covers(loaded.fixture.draw.number) for absence in absences.get(slot.entrant_id or 0, ())):
+            loaded.away = {*loaded.away, slot.entrant_id or 0}
+    legs = list(FixtureMatch.objects.filter(fixture__in=ids, discarded=False))
+    # Locked, so that no round can slip onto a sheet between judging it empty and reseating it.
+    matches = Match.objects.select_for_update().order_by("pk").in_bulk([leg.match_id for leg in legs])
+    for leg in legs:
+        leg.match = matches[leg.match_id]
+        batch[leg.fixture_id].legs.append(leg)
+    for forfeit in Forfeit.objects.filter(fixture__in=ids):
+        batch[forfeit.fixture_id].no_shows = forfeit.absent
+    return batch
+
+
+def _settle_batch(tournament: Tournament, batch: Mapping[int, Loaded]) -> list[FixtureMatch]:
+    legs, target = Legs(tournament), tournament.rules.target
+    judged = {pk: judge(tournament, loaded) for pk, loaded in batch.items()}
+    for pk, loaded in batch.items():
+        legs.fit(loaded, judged[pk])
+    legs.apply()
+    Outcome.objects.filter(fixture__in=list(batch)).delete()
+    Outcome.objects.bulk_create(
+        outcome for pk, loaded in batch.items() for outcome in outcomes_of(tournament, loaded, judged[pk], target)
+    )
+    _store((loaded, judged[pk]) for pk, loaded in batch.items())
+    return legs.played
+
+
+def _store(judgements: Iterable[tuple[Loaded, Judgement]]) -> None:
+    states, places = defaultdict(list), defaultdict(list)
+    for loaded, judged in judgements:
+        if loaded.fixture.state != judged.state:
+            loaded.fixture.state = judged.state
+            states[judged.state].append(loaded.fixture.pk)
+        for slot in loaded.slots:
+            if slot.place != (place := judged.places.get(slot.entrant_id or 0)):
+                slot.place = place
+                places[place].append(slot.pk)
+    for state, ids in states.items():
+        Fixture.objects.filter(pk__in=ids).update(state=state)
+    for place, ids in places.items():
+        Slot.objects.filter(pk__in=ids).update(place=place)
+
+
+def _feed_forward(batch: Mapping[int, Loaded]) -> QuerySet[Fixture]:
+    """Fill the slots that these fixtures feed, and give the fixtures in which that changed something."""
+    changed = []
+    for slot in Slot.objects.filter(source__in=list(batch)):
+        source = batch[slot.source_id or 0]
+        pending = source.fixture.state != Fixture.State.DECIDED
+        entrant = next((fed.entrant_id for fed in source.slots if _is_taken(fed, Takes(slot.takes))), None)
+        if (slot.pending, slot.entrant_id) != (pending, entrant):
+            slot.pending, slot.entrant_id = pending, entrant
+            changed.append(slot)
+    Slot.objects.bulk_update(changed, ["pending", "entrant"], batch_size=200)
+    return Fixture.objects.filter(pk__in={slot.fixture_id for slot in changed})
+
+
+def _is_taken(slot: Slot, takes: Takes) -> bool:
+    if takes is Takes.WINNER:
+        return slot.place == 1
+    return slot.place == 2 and (takes is Takes.LOSER or slot.side == 1)

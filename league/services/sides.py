@@ -1,0 +1,54 @@
+"""A club's pairs and teams."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from clubs.errors import Refused
+from clubs.models import Club, Player
+from clubs.text import clean_text
+from league.models import Pair, Team, TeamPlayer
+
+MAX_ROSTER = 50
+
+
+@transaction.atomic
+def pairs_of(club: Club, wanted: Sequence[tuple[Player, Player, str]]) -> list[Pair]:
+    """The pair for each two players, made if it is new. A name that isn't empty becomes the pair's."""
+    Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+    known = {frozenset(pair.player_ids): pair for pair in club.pairs.all()}
+    found = []
+    for first, second, name in wanted:
+        if first == second:
+            raise Refused("same_player", _("A pair needs two different players."), "players")
+        if {first.club_id, second.club_id} != {club.pk}:
+            raise Refused("other_club", _("Both players must belong to the pair's club."), "players")
+        pair = known.setdefault(frozenset((first.pk, second.pk)), Pair(club=club, first=first, second=second))
+        if name and pair.pk:
+            rename_pair(pair, name)
+        pair.name = clean_text(name, required=False) or pair.name
+        found.append(pair)
+    Pair.objects.bulk_create([pair for pair in known.values() if pair.pk is None])
+    return found
+
+
+def rename_pair(pair: Pair, name: str) -> Pair:
+    pair.name = clean_text(name, required=False)
+    pair.save(update_fields=["name"])
+    return pair
+
+
+@transaction.atomic
+def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
+    """A new roster counts for the tournaments that the team enters from now on."""
+    if not 1 <= len(players) <= MAX_ROSTER:
+        raise Refused("bad_roster", _("A team has from 1 to %(most)d players.") % {"most": MAX_ROSTER}, "players")
+    if (twice := Counter(players).most_common(1)[0])[1] > 1:
+        raise Refused("same_player", _("%(name)s is on the roster twice.") % {"name": twice[0]}, "players")
+    team.name = clean_text(name)
+    team.save()
+    team.roster.all().delete()
+    TeamPlayer.objects.bulk_create(TeamPlayer(team=team, player=player) for player in players)
+    return team

@@ -1,0 +1,117 @@
+"""A tournament's standings: its stored outcomes, handed to the ranking."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from league.formats.plan import Section
+from league.models import Absence, Fixture, Slot, Tournament
+from league.ranking.measures import Field
+from league.ranking.places import Appearance, places
+from league.ranking.results import Outcome, results_of
+from league.ranking.standings import Row, standings
+
+from .roll import Roll, roll_of
+
+
+class Standings:
+    """As they are now, or as they were after an earlier draw. Each part is worked out when it is first asked for."""
+
+    def __init__(self, tournament: Tournament, *, as_of: int | None = None):
+        self.tournament, self.as_of = tournament, as_of
+
+    @cached_property
+    def roll(self) -> Roll:
+        return roll_of(self.tournament)
+
+    @cached_property
+    def field(self) -> Field:
+        """The results that the tables rest on. A playoff's are never among them."""
+        return self._measured(in_bracket=self.tournament.is_bracket)
+
+    @cached_property
+    def group_of(self) -> dict[int, int]:
+        if self.tournament.format != Tournament.Format.GROUPS_PLAYOFF:
+            return {}
+        slots = Slot.objects.filter(fixture__tournament=self.tournament, fixture__draw__number=1)
+        return dict(slots.exclude(fixture__draw__published_at=None).values_list("entrant", "fixture__group"))
+
+    @cached_property
+    def tables(self) -> dict[int, list[Row]]:
+        """The rows of each group, or of group 0 where there are none."""
+        members = defaultdict(list)
+        for entrant in self.roll:
+            if entrant in self.group_of or not self.group_of:
+                members[self.group_of.get(entrant, 0)].append(entrant)
+        return {group: standings(members[group], self.field, last=self._disqualified) for group in sorted(members)}
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Of those who are in a bracket."""
+        if not (self.tournament.is_bracket or self.tournament.has_playoff):
+            return {}
+        slots = Slot.objects.filter(fixture__tournament=self.tournament, fixture__draw__is_knockout=True)
+        rows = slots.exclude(fixture__draw__published_at=None).values_list(
+            "entrant", "fixture__draw__number", "fixture__section", "fixture__state", "place", "source__draw__number"
+        )
+        return places(
+            Appearance(
+                entrant,
+                draw,
+                section == Section.THIRD_PLACE,
+                place == 1 if state == Fixture.State.DECIDED and self._by_then(draw) else None,
+            )
+            for entrant, draw, section, state, place, arrived in rows
+            if entrant and self._by_then(arrived or draw)
+        )
+
+    @cached_property
+    def overall(self) -> list[Row]:
+        """Everybody in one list. A bracket's places come first, and then the rest by their rank in their tables."""
+        in_tables = [row for rows in self.tables.values() for row in rows]
+        if not self.places:
+            return in_tables
+        rank_in_table = {row.entrant: row.rank for row in in_tables}
+        last = len(self.roll) + 1
+        order = {entrant: (self.places.get(entrant, last), 0) for entrant in self.roll}
+        order |= {entrant: (last, rank_in_table.get(entrant, last)) for entrant in self.roll.keys() - self.places}
+        rows = sorted(standings(list(self.roll), self.whole_field), key=lambda row: order[row.entrant])
+        first_with: dict[tuple[int, int], int] = {}
+        for position, row in enumerate(rows, 1):
+            row.rank = self.places.get(row.entrant) or first_with.setdefault(order[row.entrant], position)
+            row.above_by = None
+        return rows
+
+    @cached_property
+    def whole_field(self) -> Field:
+        """Every result, in whichever stage."""
+        return self._measured(in_bracket=None) if self.tournament.has_playoff else self.field
+
+    def _measured(self, *, in_bracket: bool | None) -> Field:
+        outcomes = self.tournament.outcomes.order_by("pk")
+        if in_bracket is not None:
+            outcomes = outcomes.filter(draw__is_knockout=in_bracket)
+        if self.as_of is not None:
+            outcomes = outcomes.filter(draw__number__lte=self.as_of)
+        rows = outcomes.values_list(*("draw__number" if name == "draw" else name for name in Outcome._fields))
+        scoring, by_place = self.tournament.scoring, self.tournament.format == Tournament.Format.TABLES
+        lots = {entrant: place for place, entrant in enumerate(sorted(self.roll, key=lambda pk: self.roll[pk].lot), 1)}
+        results = results_of(map(Outcome._make, rows), scoring, by_place=by_place)
+        return Field(results, self.tournament.measures, lots, scoring.places_of_four[0] if by_place else scoring.win)
+
+    @cached_property
+    def _disqualified(self) -> set[int]:
+        """Those who were put out during the stage that the tables show."""
+        out = {
+            listed.id: listed.gone.first_draw
+            for listed in self.roll.values()
+            if listed.gone and listed.gone.kind == Absence.Kind.DISQUALIFIED
+        }
+        playoff = self.tournament.drawn.filter(is_knockout=True).exclude(published_at=None).first() if out else None
+        return {
+            entrant
+            for entrant, draw in out.items()
+            if self._by_then(draw) and (playoff is None or entrant in playoff.left_out)
+        }
+
+    def _by_then(self, draw: int) -> bool:
+        return self.as_of is None or draw <= self.as_of

@@ -1,0 +1,100 @@
+"""Making a tournament, changing its settings, and ending it."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict
+from clubs.text import clean_text
+from league.models import Fixture, Tournament
+from matches.models import Match, MatchGroup
+from matches.services import links, seating
+
+from .changing import changing, check_not_finished
+from .settings import SHAPE, check_fits_field, check_settings
+from .settling import rebuild, settle
+
+_COSMETIC = {"name", "public"}
+
+
+@transaction.atomic
+def create_tournament(tournament: Tournament, *, confirmation: str = MatchGroup.Confirmation.OPPONENTS) -> Tournament:
+    tournament.name = clean_text(tournament.name)
+    check_settings(tournament)
+    tournament.group = MatchGroup.objects.create(club=tournament.club, confirmation=confirmation)
+    tournament.save()
+    return tournament
+
+
+def update_tournament(edited: Tournament, *, confirmation: str | None = None, sure: bool = False) -> Tournament:
+    """Store an edited copy's settings. Matches that have started keep their rules."""
+    edited.name = clean_text(edited.name)
+    check_settings(edited)
+    tournament = Tournament.objects.get(pk=edited.pk)
+    settings = [field.attname for field in Tournament._meta.concrete_fields if field.editable]
+    with changing(tournament, keep_draft=True):
+        changed = {name for name in settings if getattr(tournament, name) != getattr(edited, name)}
+        _check_may_change(tournament, edited, changed)
+        for name in changed:
+            setattr(tournament, name, getattr(edited, name))
+        if changed & {"draws", "groups", "qualifiers", "format"} and (entrants := tournament.entrants.count()):
+            check_fits_field(tournament, entrants, sure=sure, is_final=tournament.status != Tournament.Status.ENTRIES)
+        tournament.save(update_fields=changed)
+        if changed - _COSMETIC:
+            tournament.drawn.filter(published_at=None).delete()
+        if "rule_lines" in changed:
+            seating.change_rules(tournament.group, tournament.rules)
+            rebuild(tournament)
+        if confirmation:
+            MatchGroup.objects.filter(pk=tournament.group_id).update(confirmation=confirmation)
+    return tournament
+
+
+def finish_tournament(tournament: Tournament) -> None:
+    """End it as it stands. Matches without a confirmed result are called off."""
+    with changing(tournament):
+        check_not_finished(tournament)
+        if tournament.status == Tournament.Status.ENTRIES:
+            raise Conflict("not_started", _("This tournament hasn't started, so there is nothing to finish."))
+        _set_stopped(tournament, True)
+
+
+def reopen_tournament(tournament: Tournament) -> None:
+    with changing(tournament):
+        if not tournament.stopped:
+            raise Conflict("not_stopped", _("Only a tournament that was finished early can be reopened."))
+        _set_stopped(tournament, False)
+
+
+@transaction.atomic
+def delete_tournament(tournament: Tournament) -> None:
+    with changing(tournament):
+        matches = list(Match.objects.select_for_update().filter(group=tournament.group_id))
+        if any(match.started_at for match in matches):
+            message = _(
+                "Score sheets depend on this tournament, so it can't be deleted. You can finish it, or hide it."
+            )
+            raise Conflict("has_results", message)
+        links.revoke_links(matches)
+    tournament.group.delete()
+
+
+def _set_stopped(tournament: Tournament, stopped: bool) -> None:
+    tournament.stopped = stopped
+    tournament.save(update_fields=["stopped"])
+    settle(tournament, tournament.fixtures.exclude(state=Fixture.State.DECIDED))
+
+
+def _check_may_change(tournament: Tournament, edited: Tournament, changed: set[str]) -> None:
+    published = tournament.drawn.exclude(published_at=None)
+    if tournament.entry != edited.entry and tournament.entrants.exists():
+        message = _("%(kind)s have entered already. Remove them first, or start another tournament.")
+        raise Conflict("has_entrants", message % {"kind": tournament.entry.label}, "format")
+    if not published.exists():
+        return
+    fixed = set(SHAPE)
+    if published.filter(is_knockout=True).exists():
+        fixed |= {"third_place", "second_final", "final_best_of", "qualifiers", "draws"}
+    for name in sorted(changed & fixed):
+        raise Conflict("drawn_already", _("This can't change now that the draw is made. Undo the draw first."), name)
+    if "draws" in changed and (edited.draws or 0) < (made := published.count()):
+        raise Conflict("drawn_already", _("%(count)d draws have been made already.") % {"count": made}, "draws")

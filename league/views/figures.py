@@ -1,0 +1,119 @@
+"""Standings laid out for a page: the columns, the figures as text, and each row's working."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from league.models import Tournament
+from league.ranking.measures import Field, Measure, Number
+from league.ranking.results import Verdict
+from league.ranking.standings import Row
+from league.services.roll import Roll
+from league.services.standings import Standings
+from league.wording import KINDS, MEASURES, VERDICTS
+
+_SIGNED = {Measure.DIFFERENCE, Measure.EFFECTIVENESS, Measure.MATCH_DIFFERENCE, Measure.HEAD_TO_HEAD}
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    short: str
+
+
+@dataclass(frozen=True)
+class Line:
+    rank: str
+    name: str
+    note: str
+    address: str
+    cells: list[str]
+    qualifies: bool
+
+
+def as_text(measure: Measure, figure: Number, decimals: int = 1) -> str:
+    text = str(abs(figure)) if figure.denominator == 1 else f"{float(abs(figure)):.{decimals}f}"
+    return f"\N{MINUS SIGN}{text}" if figure < 0 else f"+{text}" if figure and measure in _SIGNED else text
+
+
+def columns_of(tournament: Tournament) -> list[Measure]:
+    """The measures in order, followed by the points if the order doesn't use them."""
+    extra = (Measure.MATCHES_FOR, Measure.MATCHES_AGAINST) if tournament.teams else ()
+    return list(dict.fromkeys((*tournament.measures, *extra, Measure.POINTS_FOR, Measure.POINTS_AGAINST)))
+
+
+class TableShown:
+    """The measures come first, because a narrow screen keeps only the first `kept` columns."""
+
+    def __init__(self, ranked: Standings, rows: Sequence[Row], field: Field, *, qualifying: int = 0):
+        tournament = ranked.tournament
+        columns = columns_of(tournament)
+        has_ties = tournament.teams or any(row.count(Verdict.TIED) for row in rows)
+        verdicts = [Verdict.WON] * (Measure.WINS not in columns) + [Verdict.TIED] * has_ties + [Verdict.LOST]
+        shorts = {Verdict.WON: _("W"), Verdict.TIED: _("T"), Verdict.LOST: _("L")}
+        self.headings = [
+            *(Heading(*MEASURES[measure]) for measure in columns),
+            Heading(_("Played"), _("P")),
+            *(Heading(str(VERDICTS[verdict]), shorts[verdict]) for verdict in verdicts),
+        ]
+        self.kept = min(len(tournament.measures), 3)
+        shared = {row.rank for row, below in pairwise(rows) if row.rank == below.rank}
+        entrants = reverse("entrant", args=[tournament.pk, 0]).removesuffix("0/")  # One `reverse` for all the rows.
+        query = f"?as_of={ranked.as_of}" if ranked.as_of else ""
+        self.lines = [
+            Line(
+                f"{row.rank}=" if row.rank in shared else str(row.rank),
+                listed.name,
+                listed.gone.get_kind_display() if listed.gone else listed.home_club,
+                f"{entrants}{row.entrant}/{query}",
+                [_cell(measure, row, field) for measure in columns]
+                + [str(count) for count in (row.played, *map(row.count, verdicts))],
+                position < qualifying,
+            )
+            for position, row in enumerate(rows)
+            for listed in [ranked.roll[row.entrant]]
+        ]
+
+
+def _cell(measure: Measure, row: Row, field: Field) -> str:
+    if measure in row.figures:
+        return as_text(measure, row.figures[measure])
+    return "" if measure is Measure.HEAD_TO_HEAD else as_text(measure, field.value(measure, row.entrant))
+
+
+def working(tournament: Tournament, row: Row, field: Field, roll: Roll) -> dict[str, Any]:
+    """Each result's share of each figure."""
+    columns = [name for name in columns_of(tournament) if name is not Measure.HEAD_TO_HEAD or name in row.figures]
+    parts = {measure: field.parts(measure, row.entrant, row.level_with) for measure in columns}
+    return {
+        "headings": [Heading(*MEASURES[measure]) for measure in columns],
+        "totals": [_cell(measure, row, field) for measure in columns],
+        "results": [
+            {
+                "draw": result.draw,
+                "what": KINDS.get(result.kind) or VERDICTS[result.verdict or Verdict.LOST],
+                "place": result.place if tournament.format == Tournament.Format.TABLES else None,
+                "opponents": [roll[entrant] for entrant in result.opponents],
+                "outcomes": [outcome for outcome in result.outcomes if outcome.match],
+                "cells": ["" if name is Measure.LOTS else as_text(name, parts[name][index]) for name in columns],
+            }
+            for index, result in enumerate(row.results)
+        ],
+    }
+
+
+def why_above(upper: Row, lower: Row, roll: Roll) -> str:
+    """In as many decimals as it takes to show the difference."""
+    names = {"upper": roll[upper.entrant].name, "lower": roll[lower.entrant].name}
+    if (measure := upper.above_by) is None:
+        if upper.rank == lower.rank:
+            return _("%(upper)s and %(lower)s are level on every measure, and share the rank.") % names
+        return _("%(upper)s is above %(lower)s, who was disqualified.") % names
+    texts = ([as_text(measure, row.figures[measure], decimals) for row in (upper, lower)] for decimals in range(1, 16))
+    one, other = next(pair for pair in texts if pair[0] != pair[1])
+    said = {**names, "measure": MEASURES[measure][0], "one": one, "other": other}
+    return _("%(upper)s is above %(lower)s. %(measure)s: %(one)s to %(other)s.") % said

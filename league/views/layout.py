@@ -1,0 +1,109 @@
+"""Fixtures arranged for a page: named, in a bracket's columns, or in a cross table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Count
+from django.utils.translation import gettext as _
+
+from league.formats.plan import Section
+from league.models import Tournament
+from league.ranking.standings import Row
+from league.services.board import Card, Side
+from league.services.roll import Listed, Roll
+
+
+class Stages:
+    """What each part of each draw is called: "Draw 3", "Semi-finals", "Losers' final"."""
+
+    def __init__(self, tournament: Tournament, *, drafts: bool = False):
+        fixtures = tournament.fixtures.all() if drafts else tournament.fixtures.exclude(draw__published_at=None)
+        parts = fixtures.values_list("draw__number", "section").annotate(Count("pk")).order_by("draw__number")
+        counts = {(draw, Section(section)): count for draw, section, count in parts}
+        self._losers = [draw for draw, section in counts if section is Section.LOSERS]
+        self.names = {key: self._name(*key, count) for key, count in counts.items()}
+        self.draws = sorted({draw for draw, _section in counts})
+
+    def of(self, card: Card) -> str:
+        name = self.names.get((card.draw, card.section), "")
+        return _("%(draw)s, group %(group)s") % {"draw": name, "group": card.group_name} if card.group else name
+
+    def of_draw(self, draw: int) -> str:
+        if self._losers:
+            return _("Draw %(number)d") % {"number": draw}
+        return self.names.get((draw, Section.KNOCKOUT)) or self.names.get((draw, Section.TABLE), "")
+
+    def headed(self, cards: Sequence[Card]) -> list[tuple[str, list[Card]]]:
+        ordered = sorted(cards, key=lambda card: (card.draw, list(Section).index(card.section), card.group))
+        return [(name, list(part)) for name, part in groupby(ordered, key=self.of)]
+
+    def _name(self, draw: int, section: Section, fixtures: int) -> str:
+        if section is Section.TABLE:
+            return _("Draw %(number)d") % {"number": draw}
+        if section is Section.KNOCKOUT:
+            final = _("Winners' final") if self._losers else _("Final")
+            last = _("Last %(count)d") % {"count": 2 * fixtures}
+            return {1: final, 2: _("Semi-finals"), 4: _("Quarter-finals")}.get(fixtures, last)
+        if section is Section.LOSERS:
+            turn = _("Losers' draw %(number)d") % {"number": self._losers.index(draw) + 1}
+            return _("Losers' final") if draw == self._losers[-1] else turn
+        return {Section.THIRD_PLACE: _("Third place"), Section.GRAND_FINAL: _("Grand final")}.get(
+            section, _("Second final, if needed")
+        )
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cards: list[Card]
+    joins: str
+    """How lines reach it from the column before: "merging" two into one, "straight", or not at all."""
+
+
+def brackets(cards: Sequence[Card], stages: Stages) -> list[tuple[str, list[Column]]]:
+    """The main bracket, and the losers' bracket or the match for third place, each as columns from first to last."""
+    homes = {Section.LOSERS: _("Losers' bracket"), Section.THIRD_PLACE: _("Third place")}
+    by_bracket: dict[str, list[Column]] = defaultdict(list)
+    for name, part in stages.headed(cards):
+        if part[0].section is Section.DECIDER and part[0].is_bye:
+            continue
+        columns = by_bracket[homes.get(part[0].section, "")]
+        joins = "" if not columns else "straight" if len(columns[-1].cards) == len(part) else "merging"
+        columns.append(Column(name, sorted(part, key=lambda card: card.id), joins))
+    return list(by_bracket.items())
+
+
+@dataclass(frozen=True)
+class Meeting:
+    card: Card
+    own: Side
+    other: Side
+
+    @property
+    def text(self) -> str:
+        if self.card.is_forfeit and self.card.legs:
+            return _("absent") if self.own.absent else _("walkover")
+        return "" if self.own.score is None else f"{self.own.score}–{self.other.score}"
+
+    @property
+    def look(self) -> str:
+        if not self.card.is_decided:
+            return "live"
+        return "won" if self.own.place == 1 and not self.card.is_tie else ""
+
+
+def cross_table(
+    rows: Sequence[Row], cards: Sequence[Card], roll: Roll
+) -> list[tuple[Row, Listed, list[list[Meeting] | None]]]:
+    """For each row, its meetings with each column. An entrant's own column is None."""
+    meetings = defaultdict(list)
+    for card in cards:
+        if not card.is_bye:
+            for own, other in (card.sides, card.sides[::-1]):
+                meetings[own.ids[0], other.ids[0]].append(Meeting(card, own, other))
+    return [
+        (row, roll[row.entrant], [None if column is row else meetings[row.entrant, column.entrant] for column in rows])
+        for row in rows
+    ]

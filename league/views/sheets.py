@@ -1,0 +1,52 @@
+"""A match inside its tournament."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from clubs.pages import check_visible, live_page
+from league.models import Entrant
+from league.services.board import cards_of
+from league.services.roll import roll_of
+from matches.models import Match
+from matches.views.sheet import SheetShown
+
+from .frame import about
+from .layout import Stages
+
+
+def in_tournaments() -> QuerySet[Match]:
+    return Match.objects.filter(leg__isnull=False).select_related("group", "leg__fixture__tournament__club")
+
+
+def sheet_stamp(match: Match) -> str:
+    return f"{match.version}-{match.leg.fixture.tournament.version}"
+
+
+def sheet_context(match: Match) -> dict[str, Any]:
+    leg, tournament = match.leg, match.leg.fixture.tournament
+    involved = Entrant.objects.filter(slots__fixture=leg.fixture_id).values_list("pk", flat=True)
+    roll = roll_of(tournament, only={*involved, *(entrant for side in leg.entrants for entrant in side)})
+    [card] = cards_of(tournament, roll, pk=leg.fixture_id)
+    titles = [" / ".join(roll[entrant].name for entrant in side if entrant in roll) for side in leg.entrants]
+    return {
+        **about(tournament),
+        "match": match,
+        "card": card,
+        "stage": Stages(tournament).of(card),
+        "shown": SheetShown.of(match, titles or [side.name for side in card.sides]),
+    }
+
+
+def match(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = in_tournaments().filter(pk=pk).first()
+    if shown is None:
+        exhibition = getattr(get_object_or_404(Match, pk=pk), "exhibition", None)
+        if exhibition is None:
+            raise Http404
+        check_visible(request, exhibition.schedule.club_id, public=exhibition.schedule.public)
+        return redirect(exhibition)
+    check_visible(request, shown.club_id, public=shown.leg.fixture.tournament.public)
+    return live_page(request, "league/match.html", stamp=sheet_stamp(shown), context=lambda: sheet_context(shown))

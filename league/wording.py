@@ -1,0 +1,53 @@
+"""The formats' and the rankings' values, in the words that pages use."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+
+from .ranking.measures import Measure
+from .ranking.results import Kind, Verdict
+
+MEASURES: dict[Measure, tuple[Any, Any]] = {
+    Measure.TABLE_POINTS: (_("Table points"), _("Pts")),
+    Measure.WINS: (_("Wins"), _("W")),
+    Measure.EFFECTIVENESS: (_("Effectiveness (efectividad)"), _("Eff")),
+    Measure.POINTS_FOR: (_("Points for"), _("For")),
+    Measure.POINTS_AGAINST: (_("Points against"), _("Ag")),
+    Measure.DIFFERENCE: (_("Points difference"), _("Diff")),
+    Measure.POINTS_PER_MATCH: (_("Points a match"), _("Avg")),
+    Measure.MATCHES_FOR: (_("Matches won"), _("MW")),
+    Measure.MATCHES_AGAINST: (_("Matches lost"), _("ML")),
+    Measure.MATCH_DIFFERENCE: (_("Match difference"), _("MD")),
+    Measure.HEAD_TO_HEAD: (_("Head-to-head"), _("H2H")),
+    Measure.BUCHHOLZ: (_("Buchholz"), _("Bh")),
+    Measure.LOTS: (_("Drawing of lots"), _("Lot")),
+}
+"""Each measure's name, and its column's."""
+
+MEASURE_PRESETS = {
+    "standard": _("Wins, points difference, points for"),
+    "federation": _("Federation: wins, effectiveness, points for"),
+    "club_league": _("Club league: table points, match difference"),
+    "buchholz": _("Wins, Buchholz, effectiveness, points for"),
+    "places": _("Places: table points, points for, wins"),
+}
+
+KINDS = {
+    Kind.BYE: _("Bye"),
+    Kind.REST: _("No match"),
+    Kind.FORFEIT: _("Forfeited"),
+    Kind.WALKOVER: _("Won by forfeit"),
+    Kind.ABSENCE: _("Absent"),
+}
+
+VERDICTS = {Verdict.WON: _("Won"), Verdict.TIED: _("Tied"), Verdict.LOST: _("Lost")}
+
+FORMATS = {
+    "knockout": _("Lose once and you are out."),
+    "round_robin": _("Everybody meets everybody."),
+    "swiss": _("Meet others on the same record. Nobody goes out."),
+    "rotating_partners": _("Enter alone, with a new partner in each draw."),
+    "double_elimination": _("Lose twice and you are out."),
+    "groups_playoff": _("Small round robins feed a knockout."),
+    "tables": _("Each for themselves, ranked by place."),
+}
