@@ -2,14 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
-.PHONY: run test test-browser lint lock
+.PHONY: run test test-slow test-wheel test-peers test-browser lint lock
 
 # ARGS="--port 8080" passes more to `tranca serve`.
 run: .venv/.product
 	@exec $(BIN)/tranca serve --demo $(ARGS)
 
 test: .venv/.tools
-	$(BIN)/pytest -n auto -m "not browser" $(ARGS)
+	$(BIN)/pytest -n auto -m "not (browser or peers or slow or wheel)" $(ARGS)
+
+test-slow: .venv/.tools
+	$(BIN)/pytest -n auto -m slow $(ARGS)
+
+test-wheel: .venv/.tools
+	$(BIN)/pytest -m wheel $(ARGS)
+
+# Needs Node.js, for the npm package that the brackets are compared with.
+test-peers: .venv/.tools
+	npm install --silent --no-package-lock --prefix benchmarks/peers
+	$(BIN)/pytest -m peers $(ARGS)
 
 # Needs Chromium on the PATH.
 test-browser: .venv/.tools

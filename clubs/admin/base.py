@@ -74,7 +74,7 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
     def formfield_for_dbfield(self, db_field: models.Field, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
         """Plain widgets, without the admin's pop-ups, and choices from the organiser's clubs alone."""
         if db_field.related_model not in (None, Club):
-            kwargs["queryset"] = db_field.related_model._default_manager.filter(club__in=clubs_of(request))  # type: ignore[union-attr]
+            kwargs["queryset"] = db_field.related_model._default_manager.filter(club__in=clubs_of(request))
         return db_field.formfield(**kwargs)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

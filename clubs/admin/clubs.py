@@ -1,5 +1,7 @@
 """A club's settings, its organisers and its API tokens."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
@@ -50,7 +52,7 @@ class ClubAdmin(ClubScopedAdmin[Club]):
         asked = request.POST.get("make")
         invite = NameForm(request.POST if asked == "invitation" else None, prefix="invite", label=_("Who is it for?"))
         token = NameForm(request.POST if asked == "token" else None, prefix="token", label=_("What will use it?"))
-        made = {}
+        made: dict[str, Any] = {}
         if invite.is_valid():
             with refusals_shown_on(invite):
                 made["new_invitation"] = request.build_absolute_uri(accounts.invite(club, invite.cleaned_data["name"]))

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import QuerySet
@@ -38,8 +38,10 @@ class CountedRoundSerializer(RoundSerializer):
 
 
 class MatchListSerializer(serializers.ListSerializer):
+    """Reads the links of a whole page in one query."""
+
     def to_representation(self, data: Any) -> list[Any]:
-        self.context["links"] = _links(data, self.context)
+        self.links = _links(data, self.context)
         return super().to_representation(data)
 
 
@@ -65,7 +67,7 @@ class MatchSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(SideSerializer(many=True))
     def get_sides(self, match: Match) -> list[dict[str, Any]]:
-        links = self.context["links"] if "links" in self.context else _links([match], self.context)
+        links = self.parent.links if isinstance(self.parent, MatchListSerializer) else _links([match], self.context)
         table, leg = match.table, getattr(match, "leg", None)
         return [
             {
@@ -132,7 +134,7 @@ def _entrants(leg: FixtureMatch, side: int) -> list[int]:
     return [slot.entrant_id for slot in leg.fixture.slots.all() if slot.side == side and slot.entrant_id]
 
 
-def _links(matches: Iterable[Match], context: dict[str, Any]) -> dict[tuple[int, int], str]:
+def _links(matches: Iterable[Match], context: Mapping[str, Any]) -> dict[tuple[int, int], str]:
     own = [match.pk for match in matches if match.club_id == context["club_id"]]
     absolute = context["request"].build_absolute_uri
     return {(link.subject_id, link.side): absolute(link.get_absolute_url()) for link in live_links(own)}

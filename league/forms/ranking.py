@@ -80,8 +80,8 @@ class RankingForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         chosen = tuple(self.instance.measure_names)
         preset = next((name for name, measures in PRESETS.items() if measures == chosen), OWN_ORDER if chosen else "")
-        self.initial |= {"measures": preset, **dict(zip(self.ORDER, self.instance.measures, strict=False))}
-        self.initial |= asdict(self.instance.scoring)
+        self.initial.update({"measures": preset, **dict(zip(self.ORDER, self.instance.measures, strict=False))})
+        self.initial.update(asdict(self.instance.scoring))
 
     def clean(self) -> dict[str, Any]:
         super().clean()

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -20,7 +21,7 @@ _ENTRIES = {
 }
 _BRACKETS = [Format.KNOCKOUT, Format.DOUBLE_ELIMINATION, Format.GROUPS_PLAYOFF, Format.SWISS]
 _TWO_SIDED = [*_BRACKETS, Format.ROUND_ROBIN]
-_SHOWN_FOR = {
+_SHOWN_FOR: dict[str, Sequence[str]] = {
     "entry": _TWO_SIDED,
     "team_matches": ["teams_in_pairs", "teams_alone"],
     "table_size": [Format.TABLES],

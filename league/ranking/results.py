@@ -74,13 +74,18 @@ def results_of(outcomes: Iterable[Outcome], scoring: Scoring, *, by_place: bool 
             opponents = {
                 other: (strengths[entrant] > strength) - (strengths[entrant] < strength)
                 for other, strength in strengths.items()
-                if meeting[other][0].side != own[0].side
+                if _opposed(own[0], meeting[other][0])
             }
             result = Result(draw, fixture, Kind(own[0].kind), own, opponents)
             _add_scores(result, scoring)
             _add_verdict(result, scoring, by_place)
             results[entrant].append(result)
     return dict(results)
+
+
+def _opposed(one: Outcome, other: Outcome) -> bool:
+    """A table that played on without somebody never met them."""
+    return one.side != other.side and (one.kind == Kind.PLAYED) == (other.kind == Kind.PLAYED)
 
 
 def _strength(own: Sequence[Outcome], by_place: bool) -> tuple[int, int]:

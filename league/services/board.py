@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from league.formats.plan import Section, Takes
 from league.models import Fixture, FixtureMatch, Outcome, Slot, Tournament
@@ -104,34 +104,30 @@ def group_name(group: int) -> str:
 def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **lookups: Any) -> list[Card]:
     """The fixtures that fit these lookups, in the order of their draws and tables."""
     fixtures = tournament.fixtures.filter(Q() if drafts else Q(draw__published_at__isnull=False), **lookups)
-    cards = {
-        pk: Card(pk, draw, Section(section), *rest)
-        for pk, draw, section, *rest in fixtures.values_list(
-            "pk", "draw__number", "section", "group", "table", "length", "repeats", "state"
-        )
-    }
+    rows = fixtures.values_list("pk", "draw__number", "section", "group", "table", "length", "repeats", "state")
+    cards = {row[0]: Card(row[0], row[1], Section(row[2]), *row[3:]) for row in rows}
     _add_sides(cards, fixtures, roll)
     legs = FixtureMatch.objects.filter(fixture__in=fixtures, discarded=False)
-    for fixture, *leg in legs.values_list(
+    for leg in legs.values_list(
         "fixture", "match", "number", "match__status", "match__points", "match__winner", "entrants"
     ):
-        if fixture in cards:
-            cards[fixture].legs.append(Leg(*leg))
+        if leg[0] in cards:
+            cards[leg[0]].legs.append(Leg(*leg[1:]))
     for card in cards.values():
         _add_scores(card)
     return sorted(cards.values(), key=lambda card: (card.draw, card.table is None, card.table or 0))
 
 
-def _add_sides(cards: dict[int, Card], fixtures: Any, roll: Roll) -> None:
+def _add_sides(cards: dict[int, Card], fixtures: QuerySet[Fixture], roll: Roll) -> None:
     absent = set(Outcome.objects.filter(fixture__in=fixtures, kind=Kind.FORFEIT).values_list("fixture", "entrant"))
     slots = Slot.objects.filter(fixture__in=fixtures).order_by("side", "pk")
-    for fixture, number, entrant, *rest in slots.values_list(
+    for fixture, number, entrant, pending, source, takes, place in slots.values_list(
         "fixture", "side", "entrant", "pending", "source", "takes", "place"
     ):
         if (card := cards.get(fixture)) is None:
             continue  # Published between two of these queries.
         if not card.sides or card.sides[-1].number != number:
-            card.sides.append(Side(number, [], *rest))
+            card.sides.append(Side(number, [], pending, source, takes, place))
         if entrant in roll:
             card.sides[-1].entrants.append(roll[entrant])
             card.sides[-1].absent |= (fixture, entrant) in absent

@@ -33,7 +33,7 @@ def make_draw(
     seed: int | None = None,
     number: int | None = None,
 ) -> Draw:
-    """Make the next draw, or all of a bracket or a round robin, and give the first. A draft takes the place of any other.
+    """Make the next draw, or all of a bracket or a round robin, and give the first. It replaces any draft.
 
     With `number`, a request that arrives twice can't make the draw after the one that it meant.
     """

@@ -55,7 +55,7 @@ def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
             save_team(teams.pop(line.title.casefold(), Team(club=tournament.club)), name=line.title, players=own)
             for line, own in zip(lines, players, strict=True)
         ]
-    return enter(tournament, [Entry(who, home_club=line.home_club) for who, line in zip(entering, lines, strict=True)])
+    return enter(tournament, [Entry(entering[index], home_club=line.home_club) for index, line in enumerate(lines)])
 
 
 def player_called(club: Club, name: str, *, field: str) -> Player:

@@ -11,7 +11,7 @@ from .standings import Standings
 
 def qualifiers(tournament: Tournament, left_out: Collection[int]) -> dict[Qualifier, int]:
     """The entrant in each qualifying place. Whoever had left by then is passed over for the next in line."""
-    found = {}
+    found: dict[Qualifier, int] = {}
     for group, rows in Standings(tournament).tables.items():
         present = [row.entrant for row in rows if row.entrant not in left_out]
         found |= {(group, place): entrant for place, entrant in enumerate(present[: tournament.qualifiers], 1)}
@@ -26,7 +26,7 @@ def refill_playoff(tournament: Tournament) -> None:
     qualified = {} if pending else qualifiers(tournament, opening.left_out)
     changed = []
     for slot in Slot.objects.filter(fixture__draw=opening, qualifier__isnull=False):
-        group, place = slot.qualifier or ()
+        group, place = slot.qualifier or (0, 0)
         if (slot.pending, slot.entrant_id) != (pending, qualified.get((group, place))):
             slot.pending, slot.entrant_id = pending, qualified.get((group, place))
             changed.append(slot)

@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 
@@ -10,6 +12,12 @@ class SiteConfig(AppConfig):
         from . import celery  # noqa: F401  Shared tasks bind to whichever app has been created.
 
 
-class OrganiserAdminConfig(admin_apps.AdminConfig):
+class OrganiserAdminConfig(admin_apps.SimpleAdminConfig):
     default = False
     default_site = "league.site.organiser.OrganiserSite"
+
+    def ready(self) -> None:
+        """Only our own pages. Django's users and groups are no organiser's business."""
+        super().ready()
+        for app in ("clubs", "matches", "league"):
+            import_module(f"{app}.admin")

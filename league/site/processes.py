@@ -21,7 +21,15 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
     python = [sys.executable, "-P", "-m"]
     celery = [*python, "celery", "--app=league.site.celery", "--quiet"]
     worker = [*celery, "worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    web = [*python, "granian", "--interface=wsgi", "--blocking-threads=8", "--no-ws", "--log-level=error"]
+    web = [
+        *python,
+        "granian",
+        "--interface=wsgi",
+        "--blocking-threads=8",
+        "--no-ws",
+        "--workers-kill-timeout=2",
+        "--log-level=error",
+    ]
     return {
         "web server": [*web, f"--host={host}", f"--port={port}", "league.site.wsgi:application"],
         **{f"{queue} worker": [*worker, f"--queues={queue}", f"--hostname={queue}@%h"] for queue in Job.Queue.values},

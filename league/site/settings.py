@@ -1,6 +1,7 @@
 """Settings for both ways to run. With no environment set, everything lives in one data folder."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -75,7 +76,7 @@ FORM_RENDERER = "league.site.forms.Renderer"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # No collectstatic step: files are served from where they were installed.
 
-DATABASES = {
+DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url_config(url)
     if (url := env.str("DATABASE_URL", ""))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "tranca.sqlite3"}
@@ -98,6 +99,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 LOGOUT_REDIRECT_URL = "home"
+CSRF_TRUSTED_ORIGINS = [SITE_URL]  # Behind a proxy that ends TLS, the browser's origin isn't the one we see.
 CSRF_FAILURE_VIEW = "league.site.views.csrf_failure"
 
 LANGUAGE_CODE = "en-gb"

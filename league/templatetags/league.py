@@ -2,7 +2,6 @@ from typing import Any
 
 import segno
 from django import template
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from clubs.models import Link
@@ -14,12 +13,6 @@ register = template.Library()
 @register.filter
 def format_summary(name: str) -> Any:
     return FORMATS.get(str(name), "")
-
-
-@register.filter
-def cells(texts: list[str]) -> SafeString:
-    """A row's cells in one step: a template loop over them is most of the time that a big table takes."""
-    return format_html_join("", "<td>{}</td>", ((text,) for text in texts))
 
 
 @register.simple_tag(takes_context=True)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from league.models import Tournament
@@ -23,6 +24,8 @@ _SIGNED = {Measure.DIFFERENCE, Measure.EFFECTIVENESS, Measure.MATCH_DIFFERENCE, 
 class Heading:
     name: str
     short: str
+    look: str = ""
+    """The class "key" marks the first measure, and "more" is left out on a narrow screen."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +34,12 @@ class Line:
     name: str
     note: str
     address: str
-    cells: list[str]
+    cells: SafeString
     qualifies: bool
 
 
 def as_text(measure: Measure, figure: Number, decimals: int = 1) -> str:
-    text = str(abs(figure)) if figure.denominator == 1 else f"{float(abs(figure)):.{decimals}f}"
+    text = str(abs(figure)) if figure.denominator == 1 else f"{abs(float(figure)):.{decimals}f}"
     return f"\N{MINUS SIGN}{text}" if figure < 0 else f"+{text}" if figure and measure in _SIGNED else text
 
 
@@ -47,36 +50,41 @@ def columns_of(tournament: Tournament) -> list[Measure]:
 
 
 class TableShown:
-    """The measures come first, because a narrow screen keeps only the first `kept` columns."""
-
     def __init__(self, ranked: Standings, rows: Sequence[Row], field: Field, *, qualifying: int = 0):
         tournament = ranked.tournament
-        columns = columns_of(tournament)
+        looks = dict(zip(tournament.measures, ("key", "", ""), strict=False))
+        columns = [measure for measure in columns_of(tournament) if measure is not Measure.WINS]
         has_ties = tournament.teams or any(row.count(Verdict.TIED) for row in rows)
-        verdicts = [Verdict.WON] * (Measure.WINS not in columns) + [Verdict.TIED] * has_ties + [Verdict.LOST]
+        counts = [Verdict.WON, Verdict.TIED, Verdict.LOST] if has_ties else [Verdict.WON, Verdict.LOST]
         shorts = {Verdict.WON: _("W"), Verdict.TIED: _("T"), Verdict.LOST: _("L")}
         self.headings = [
-            *(Heading(*MEASURES[measure]) for measure in columns),
-            Heading(_("Played"), _("P")),
-            *(Heading(str(VERDICTS[verdict]), shorts[verdict]) for verdict in verdicts),
+            Heading(_("Played"), _("P"), "more"),
+            Heading(*MEASURES[Measure.WINS], looks.get(Measure.WINS, "more")),
+            *(Heading(str(VERDICTS[verdict]), shorts[verdict], "more") for verdict in counts[1:]),
+            *(Heading(*MEASURES[measure], looks.get(measure, "more")) for measure in columns),
         ]
-        self.kept = min(len(tournament.measures), 3)
         shared = {row.rank for row, below in pairwise(rows) if row.rank == below.rank}
         entrants = reverse("entrant", args=[tournament.pk, 0]).removesuffix("0/")  # One `reverse` for all the rows.
         query = f"?as_of={ranked.as_of}" if ranked.as_of else ""
-        self.lines = [
-            Line(
-                f"{row.rank}=" if row.rank in shared else str(row.rank),
-                listed.name,
-                listed.gone.get_kind_display() if listed.gone else listed.home_club,
-                f"{entrants}{row.entrant}/{query}",
-                [_cell(measure, row, field) for measure in columns]
-                + [str(count) for count in (row.played, *map(row.count, verdicts))],
-                position < qualifying,
+        self.lines = []
+        for position, row in enumerate(rows):
+            listed = ranked.roll[row.entrant]
+            texts = [*map(str, (row.played, *map(row.count, counts))), *(_cell(name, row, field) for name in columns)]
+            line = Line(
+                rank=f"{row.rank}=" if row.rank in shared else str(row.rank),
+                name=listed.name,
+                note=listed.gone.get_kind_display() if listed.gone else listed.home_club,
+                address=f"{entrants}{row.entrant}/{query}",
+                cells=_cells(texts, self.headings),
+                qualifies=position < qualifying,
             )
-            for position, row in enumerate(rows)
-            for listed in [ranked.roll[row.entrant]]
-        ]
+            self.lines.append(line)
+
+
+def _cells(texts: Sequence[str], headings: Sequence[Heading]) -> SafeString:
+    """Made here, because a template's loop over cells would be most of the time that a big table takes."""
+    cells = (f'<td class="{heading.look}">{text}</td>' for text, heading in zip(texts, headings, strict=True))
+    return mark_safe("".join(cells))  # Figures only: no user's text is ever in a cell.
 
 
 def _cell(measure: Measure, row: Row, field: Field) -> str:

@@ -90,7 +90,7 @@ def check_pips(table: Table, pips: Sequence[int], *, out: int | None, opener: in
             if (total := sum(held[seat] for seat in seats)) not in possible:
                 raise Refusal(
                     "pips_out_of_range",
-                    "Seats {seats} still hold tiles, so they have from {least} to {most} pips between them, not {pips}.",
+                    "Seats {seats} still hold tiles, so together they have from {least} to {most} pips, not {pips}.",
                     field="pips",
                     seats=_listed(seats),
                     least=possible[0],

@@ -102,7 +102,7 @@ class Sheet:
         return replace(self, entries=(*self.entries, Entry(self.next_number, checked.opener, checked.score)))
 
     def correct(self, number: int, report: RoundReport) -> "Sheet":
-        """Put a report in place of a round. It keeps its opener unless the report names one; later rounds keep theirs."""
+        """Put a report in place of a round. It keeps its opener unless the report names one."""
         opener = report.opener
         if opener is None:
             opener = next((entry.opener for entry in self.entries if entry.number == number), None)

@@ -40,7 +40,7 @@ class ScheduleForm(RulesForm):
     def __init__(self, *args: Any, **kwargs: Any):
         super().__init__(*args, **kwargs)
         if (schedule := self.instance).pk:
-            self.initial |= {f"bot_{seat}": bot for seat, bot in enumerate(schedule.bots, 1)}
+            self.initial.update({f"bot_{seat}": bot for seat, bot in enumerate(schedule.bots, 1)})
             self.initial["table"] = "pairs" if schedule.pairs else str(schedule.players)
             self.initial["when"] = timezone.make_naive(schedule.starts_at, schedule.club.zone).replace(second=0)
 

@@ -37,7 +37,7 @@ class RulesForm(forms.ModelForm):
         rules = self.instance.rules
         usual = PRESETS[rules.preset].as_json()
         changed = {name: value or 0 for name, value in rules.as_json().items() if value != usual[name]}
-        self.initial |= {"rules": str(rules.preset), **changed}
+        self.initial.update({"rules": str(rules.preset), **changed})
 
     def clean(self) -> dict[str, Any]:
         super().clean()

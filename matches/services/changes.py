@@ -60,12 +60,13 @@ def check_version(match: Match, version: int | None) -> None:
 def work_out(match: Match, *, confirmed_by: str = "") -> None:
     """Set the totals and the status from what is on record. A complete sheet is final once somebody confirms it."""
     totals, sheet = match.live_totals(), match.sheet()
-    match.points = totals.points if totals else list(sheet.totals) if sheet.entries else None
+    points = list(totals.points or ()) if totals else list(sheet.totals)
+    match.points = points if totals or sheet.entries else None
     match.winner, match.confirmed_by, match.finished_at, finished_at = None, "", None, match.finished_at
     if not (totals or sheet.is_over):
         match.status = Match.Status.OPEN
     elif confirmed_by or match.group.confirmation == MatchGroup.Confirmation.NOBODY:
-        match.status, match.winner = Match.Status.FINISHED, match.points.index(max(match.points)) + 1
+        match.status, match.winner = Match.Status.FINISHED, points.index(max(points)) + 1
         match.confirmed_by, match.finished_at = confirmed_by, finished_at or timezone.now()
     else:
         match.status = Match.Status.UNCONFIRMED

@@ -13,7 +13,7 @@ from .sheet import SheetShown
 def next_round_form(shown: SheetShown, data: QueryDict | None = None) -> RoundForm:
     """An empty form opens at the level that the table used last."""
     level = shown.rounds[-1].round.report.level if shown.rounds else None
-    initial = {"number": shown.sheet.next_number, "version": shown.match.version}
+    initial: dict[str, object] = {"number": shown.sheet.next_number, "version": shown.match.version}
     initial |= {"level": str(level)} if level in RoundForm.LEVELS else {}
     form = RoundForm(data, initial=initial, **shown.form_options())
     if shown.sheet.next_opener and not (data and data.get("opener")):

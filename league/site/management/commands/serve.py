@@ -57,8 +57,8 @@ class Command(DatabaseCommand):
                 processes.start(name, command)
             ready = False
             while not self.stopping.wait(0.5 if ready else 0.1):
-                if name := processes.first_stopped():
-                    raise CommandError(f"The {name} stopped, so Tranca has stopped too.")
+                if stopped := processes.first_stopped():
+                    raise CommandError(f"The {stopped} stopped, so Tranca has stopped too.")
                 if not ready and (ready := _is_healthy(here, port)):
                     self._announce(os.environ.get("TRANCA_URL", "").rstrip("/") or address, sign_in_path)
 

@@ -1,0 +1,84 @@
+"""CPU time and memory of whole tournaments, through the services and the pages, on a throwaway database."""
+
+import os
+import statistics
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from random import Random
+
+import django
+
+_folder = tempfile.TemporaryDirectory()
+os.environ |= {"TRANCA_DATA_DIR": _folder.name, "DJANGO_SETTINGS_MODULE": "league.site.settings", "DATABASE_URL": ""}
+django.setup()
+
+from django.core.management import call_command  # noqa: E402
+from django.db import transaction  # noqa: E402
+from django.test import Client  # noqa: E402
+
+from clubs.actors import Actor, ActorKind  # noqa: E402
+from clubs.services.accounts import create_unnamed_organiser  # noqa: E402
+from clubs.services.clubs import create_club  # noqa: E402
+from league.models import Tournament  # noqa: E402
+from league.services.draws import make_draw  # noqa: E402
+from league.services.pasting import enter_pasted  # noqa: E402
+from league.services.tournaments import create_tournament  # noqa: E402
+from matches.services.sheets import enter_totals  # noqa: E402
+
+DESK = Actor(ActorKind.ORGANISER, "desk")
+random = Random(1)
+
+
+def swiss(pairs: int) -> Tournament:
+    club = create_club("Benchmark", organiser=create_unnamed_organiser())
+    tournament = create_tournament(Tournament(club=club, name="Open", format="swiss", draws=7))
+    enter_pasted(tournament, "\n".join(f"Player {n} / Partner {n}" for n in range(pairs)))
+    return tournament
+
+
+@transaction.atomic
+def play_draw(tournament: Tournament) -> None:
+    make_draw(tournament, seed=1)
+    for match in tournament.group.matches.filter(status="open"):
+        enter_totals(match.pk, random.sample([random.randrange(100, 130), random.randrange(100)], 2), by=DESK)
+
+
+def measure(work: Callable[[], object]) -> tuple[float, float]:
+    """Median CPU seconds of 7 runs, and the peak of Python's memory in MB. Each run is rolled back."""
+
+    @transaction.atomic
+    def run() -> float:
+        start = time.process_time()
+        work()
+        transaction.set_rollback(True)
+        return time.process_time() - start
+
+    seconds = statistics.median(run() for _ in range(7))
+    tracemalloc.start()
+    run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak / 1e6
+
+
+def standings_page(tournament: Tournament) -> None:
+    page = Client(headers={"Host": "localhost"}).get(f"{tournament.get_absolute_url()}standings/")
+    assert page.status_code == 200
+
+
+def compare(name: str, small: tuple[float, float], large: tuple[float, float]) -> None:
+    ratios = f"{large[0] / small[0]:.1f}× the time and {large[1] / small[1]:.1f}× the memory of a tenth of that"
+    print(f"{name}: {large[0]:.3f} s, {large[1]:.1f} MB; {ratios}")
+
+
+if __name__ == "__main__":
+    call_command("migrate", verbosity=0)
+    fields = [swiss(100), swiss(1000)]
+    compare("Publishing 500 tables", *(measure(lambda one=one: make_draw(one, seed=1)) for one in fields))
+    fields = [swiss(52), swiss(512)]
+    for field in fields * 6:
+        play_draw(field)
+    compare("Standings page, 512 after 6 draws", *(measure(lambda one=one: standings_page(one)) for one in fields))
+    compare("Publishing the 7th draw for 512", *(measure(lambda one=one: make_draw(one, seed=1)) for one in fields))

@@ -1,0 +1,55 @@
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.server import Server, installation
+
+HOST = "hall.test"
+"""Not localhost, so that pages get no secure context: just as on a hall's Wi-Fi."""
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server"]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    with (
+        installation(tmp_path_factory.mktemp("hall")) as environment,
+        Server({**environment, "TRANCA_ALLOWED_HOSTS": HOST}) as running,
+    ):
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+        assert chromium, "The browser tests need Chromium on the PATH."
+        rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
+        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, rules])
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open an address on a device of its own. A script error, or a request to another host, fails the test."""
+    contexts, faults, base = [], [], f"http://{HOST}:{server.port}"
+
+    def open_page(address, width=360, **options):
+        contexts.append(browser.new_context(base_url=base, viewport={"width": width, "height": 740}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith((base, "data:")) or faults.append(request.url))
+        page.goto(address.replace(server.address, base))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def new_club(server):
+    return json.loads(server.run("create_club", "El Patio").stdout)

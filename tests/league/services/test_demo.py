@@ -1,0 +1,20 @@
+from clubs.models import Club, Player
+from league.models import Tournament
+from league.services.demo import ensure_demo
+from matches.models import ExhibitionSchedule, Match
+from tests.pages import press
+
+
+def test_demo_is_made_once_and_stays_removed(db, client):
+    for _ in range(2):
+        ensure_demo()
+    assert dict(Tournament.objects.values_list("format", "status")) == {
+        "round_robin": "finished",
+        "rotating_partners": "running",
+        "knockout": "running",
+    }
+    club = ExhibitionSchedule.objects.get().club
+    client.force_login(club.organisers.get())
+    press(client.get(f"/admin/clubs/club/{club.pk}/remove-demo/"), "Remove the demo")
+    ensure_demo()
+    assert not any(model.objects.exists() for model in (Club, Player, Match))

@@ -1,0 +1,111 @@
+"""Every format is played to its end through the services, with random mishaps along the way."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from clubs.errors import Conflict, Refused
+from league.models import Fixture
+from league.services import absences, tournaments
+from league.services.changing import changing
+from league.services.corrections import apply_change
+from league.services.results import declare_absent
+from league.services.settling import rebuild
+from matches.services.sheets import enter_totals, void_totals
+from tests.night import DESK
+
+FORMATS = {
+    "knockout": ("knockout", 2, {"third_place": True}),
+    "double elimination": ("double_elimination", 3, {}),
+    "round robin": ("round_robin", 2, {}),
+    "swiss": ("swiss", 2, {"draws": 3}),
+    "swiss and playoff": ("swiss", 2, {"draws": 2, "qualifiers": 2}),
+    "rotating partners": ("rotating_partners", 4, {"draws": 3, "last_draw_by_rank": True}),
+    "groups": ("groups_playoff", 2, {}),
+    "tables": ("tables", 2, {"draws": 3}),
+    "teams": ("knockout", 2, {"teams": True, "team_matches": 2}),
+    "best of three": ("knockout", 2, {"best_of": 3}),
+}
+QUICK = (2, 3, 4, 5, 7, 10)
+"""`make test` plays these sizes. `make test-slow` plays all the others up to 65."""
+
+
+def totals(match, chance):
+    points = [chance.randrange(100) for _ in match.table.sides]
+    points[chance.randrange(len(points))] = chance.randrange(100, 130)
+    return points
+
+
+def mishap(cup, chance):
+    entrant, finished = cup[chance.randint(1, len(cup.ids))], cup.matches("finished")
+    fixture = chance.choice(list(Fixture.objects.filter(tournament=cup.tournament)))
+    seated = list(fixture.slots.exclude(entrant=None).values_list("entrant", flat=True))
+    choices = [
+        lambda: absences.withdraw(entrant, by=DESK),
+        lambda: absences.withdraw(entrant, by=DESK, reason="signals", disqualify=True),
+        lambda: absences.come_back(entrant),
+        lambda: absences.sit_out(entrant, by=DESK),
+        lambda: declare_absent(fixture, chance.sample(seated, chance.randint(0, len(seated))), by=DESK, reason="gone"),
+    ]
+    if finished:
+        match = chance.choice(finished)
+        points = totals(match, chance)
+        choices += [lambda: enter_totals(match.pk, points, by=DESK, reason="misread")] * 3
+        choices += [lambda: void_totals(match.pk, by=DESK, reason="wrong table")]
+    with suppress(Refused):
+        apply_change(cup.tournament, chance.choice(choices), discard_played=chance.random() < 0.7)
+
+
+def play(cup, chance):
+    mishaps = 6
+    while cup.status != "finished":
+        if mishaps and chance.random() < 6 / (len(cup.ids) + 8):
+            mishaps -= 1
+            mishap(cup, chance)
+        elif playing := cup.matches("open"):
+            for match in chance.sample(playing, 1 + len(playing) // 16):
+                enter_totals(match.pk, totals(match, chance), by=DESK)
+        else:
+            draw_or_finish(cup)
+
+
+def draw_or_finish(cup):
+    """Any other refusal means that the tournament has stalled."""
+    try:
+        cup.draw(allow_rematch=True)
+    except Conflict as conflict:
+        if conflict.code != "too_few_entrants":
+            raise
+        tournaments.finish_tournament(cup.tournament)
+
+
+@pytest.mark.parametrize(
+    ("name", "entrants"),
+    [
+        pytest.param(name, entrants, marks=[] if entrants in QUICK else [pytest.mark.slow])
+        for name, (format, fewest, _settings) in FORMATS.items()
+        for entrants in range(fewest, 66)
+        if format != "round_robin" or entrants <= 16 or entrants == 65
+    ],
+)
+def test_tournament_reaches_its_end_whatever_goes_wrong(night, name, entrants):
+    format, _fewest, settings = FORMATS[name]
+    cup = night(format, entrants, **settings)
+    play(cup, Random(f"{name} {entrants}"))
+
+    assert not cup.matches("open") + cup.matches("waiting")
+    seated = Counter((card.draw, entrant) for card in cup.cards() for side in card.sides for entrant in side.ids)
+    assert max(seated.values()) == 1
+    counted = {(match, entrant) for entrant, _draw, _fixture, match, *_rest in cup.outcomes() if match}
+    assert counted == {
+        (match.pk, pk) for match in cup.matches("finished") for side in match.leg.entrants for pk in side
+    }
+    assert sorted(cup.ranks()) == list(range(1, entrants + 1))
+
+    before = cup.outcomes(), cup.fixtures(), cup.ranks()
+    cup.tournament.outcomes.all().delete()
+    with changing(cup.tournament):
+        rebuild(cup.tournament)
+    assert (cup.outcomes(), cup.fixtures(), cup.ranks()) == before

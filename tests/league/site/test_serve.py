@@ -1,0 +1,42 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.server import Server, installation, wait_for
+
+
+def descendants(pid):
+    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
+    return [int(child) for child in children] + [below for child in children for below in descendants(child)]
+
+
+def is_alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+@pytest.fixture
+def environment(tmp_path):
+    with installation(tmp_path) as made:
+        yield made
+
+
+def test_first_run_plays_an_exhibition_stops_cleanly_and_keeps_its_data(environment):
+    with Server(environment, "--demo") as server:
+        assert f"{server.address}/" in server.printed
+        assert server.read("/healthz") == "ok\n"
+        assert "--felt" in server.read("/static/tranca/tranca.css")
+        wait_for(lambda: 'data-status="finished"' in server.read("/exhibitions/"))
+
+        second = server.run("serve", "--port", str(server.port))
+        assert (second.returncode, second.stderr.count("\n")) == (1, 1)
+        assert f"Port {server.port} is already in use" in second.stderr
+        started = descendants(server.process.pid)
+    assert len(started) >= 4
+    assert (server.process.returncode, list(filter(is_alive, started))) == (0, [])
+    assert Path(environment["TRANCA_DATA_DIR"], "secret_key").stat().st_mode & 0o777 == 0o600
+
+    with Server(environment, "--demo") as server:
+        assert server.read("/exhibitions/").count('data-status="finished"') == 1
+        assert server.read("/").count("Friday Cup") == 1

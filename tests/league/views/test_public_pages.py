@@ -1,0 +1,109 @@
+from fractions import Fraction
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from clubs.models import Player
+from league.models import Pair, Tournament
+from league.ranking.measures import Measure
+from league.ranking.standings import Row
+from league.services.roll import Listed
+from league.views.figures import as_text, why_above
+from matches.services.sheets import enter_totals, report_round
+from tests.night import DESK, side, won
+from tests.pages import words
+
+MARKUP = "<i>x</i>"
+AVERAGE = Measure.POINTS_PER_MATCH
+
+
+def pages(cup):
+    base, one = cup.tournament.get_absolute_url(), cup.tournament
+    tabs = ["", "standings/", "standings/?as_of=1", "matches/", f"entrants/{cup.ids[0]}/"]
+    tabs += ["bracket/"] * (one.is_bracket or one.has_playoff) + ["cross-table/"] * (
+        not one.is_bracket and not one.is_drawn_in_turn
+    )
+    return [*(base + tab for tab in tabs), *(f"/matches/{match.pk}/" for match in cup.matches()[:1])]
+
+
+def lists(cup):
+    return ["/", cup.tournament.club.get_absolute_url(), cup[1].members.first().player.get_absolute_url()]
+
+
+@pytest.mark.parametrize("format", Tournament.Format.values)
+def test_every_page_shows_at_every_stage_with_names_as_text(night, client, format):
+    cup = night(format, 6, start=False, name=MARKUP)
+    Player.objects.update(name=MARKUP)
+    Pair.objects.update(name=MARKUP)
+    for step in (lambda: None, cup.draw, cup.play_open, cup.play_out):
+        step()
+        for address in pages(cup) + lists(cup):
+            page = client.get(address)
+            assert (page.status_code, MARKUP in page.text) == (200, False), address
+    assert f"Winner {MARKUP}" in words(client.get(cup.tournament.get_absolute_url()))
+
+
+@pytest.mark.parametrize("format", ["knockout", "swiss", "groups_playoff"])
+def test_each_page_makes_as_many_queries_for_512_entrants_as_for_8(night, client, format):
+    counts = []
+    for entrants in (8, 512):
+        cup = night(format, entrants)
+        enter_totals(cup.matches()[0].pk, [100, 0], by=DESK)
+        counts.append([])
+        for address in pages(cup) + lists(cup):
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(address).status_code == 200
+            counts[-1].append(len(queries))
+    assert counts[0] == counts[1]
+    assert max(counts[0]) <= 16
+
+
+def test_private_tournament_appears_nowhere_but_to_its_organisers(night, client, outsider, desk):
+    cup = night(public=False, name="Secret")
+    for address in pages(cup):
+        assert [visitor.get(address).status_code for visitor in (client, outsider, desk)] == [404, 404, 200]
+    assert not any("Secret" in client.get(address).text for address in lists(cup))
+
+
+def test_draft_is_on_no_public_page(night, client):
+    cup = night("groups_playoff", 8, start=False)
+    cup.draw(publish=False)
+    assert not any(word in words(client.get(address)) for address in pages(cup) for word in ("Table 1", "Group A"))
+
+
+def test_unchanged_page_answers_204_in_one_query_until_a_round_moves_it(night, client, django_assert_num_queries):
+    cup = night()
+    watched = [cup.tournament.get_absolute_url(), f"/matches/{cup.match(1, 4).pk}/"]
+    polls = [f"{address}?since={client.get(address).context['stamp']}" for address in watched]
+    for poll in polls:
+        with django_assert_num_queries(1):
+            assert client.get(poll).status_code == 204
+    report_round(cup.match(1, 4).pk, won(1, 21), by=side(1))
+    assert all("21" in words(client.get(poll)) for poll in polls)
+
+
+def test_cross_table_reads_along_each_row(night, client):
+    league = night("round_robin", 3)
+    league.beat(3, 1, (104, 61))
+    assert "1 E3 104–61" in words(client.get(f"{league.tournament.get_absolute_url()}cross-table/"))
+
+
+def test_row_shows_its_working_and_what_puts_it_above_the_next(night, client):
+    league = night("round_robin", 4)
+    league.beat(1, 2, (110, 60))
+    league.beat(3, 4, (100, 50))
+    page = words(client.get(league[1].get_absolute_url()))
+    assert "Won 110–60 against E2 1 +50 110 60" in page
+    assert "E1 is above E3. Points for: 110 to 100." in page
+
+
+def test_working_gives_as_many_decimals_as_tell_two_averages_apart():
+    rows = [Row(1, (), 1, {AVERAGE: Fraction(1375, 8)}, above_by=AVERAGE), Row(2, (), 2, {AVERAGE: Fraction(1203, 7)})]
+    assert [as_text(AVERAGE, row.figures[AVERAGE]) for row in rows] == ["171.9", "171.9"]
+    assert why_above(*rows, {pk: Listed(pk, "E", None, "", False, 0) for pk in (1, 2)}).endswith("171.88 to 171.86.")
+
+
+@pytest.mark.parametrize("address", ["/tournaments/0/", f"/matches/{10**30}/", "/s/unknown/", "/players/x/", "/s/%00/"])
+def test_unknown_address_is_a_4xx(db, client, address):
+    assert client.get(address).status_code in (400, 404)

@@ -1,0 +1,63 @@
+"""Every route of the product with real ids in it, so that a test of them all can't forget a new one."""
+
+import re
+
+from django.urls import URLResolver, get_resolver
+from django.utils import timezone
+
+from clubs.services.accounts import invite
+from clubs.services.tokens import create_token
+from league.models import Team
+from league.services.sides import save_team
+from matches.models import ExhibitionSchedule
+from matches.services.exhibitions import queue_exhibition, save_schedule
+from matches.services.sheets import report_round
+from tests.night import DESK, Night, won
+
+PARAMETER = re.compile(r"\(\?P<\w+>[^)]*\)|<[\w:]+>")
+
+
+def furnish(club, *, public):
+    """One of everything, and its id by the word that comes before it in an address."""
+    cup = Night(club, "groups_playoff", 4, public=public, name="Hidden Cup")
+    match, player = cup.matches()[0], club.players.first()
+    report_round(match.pk, won(1, 20), by=DESK)
+    team = save_team(Team(club=club), name="Tigres", players=[player])
+    schedule = ExhibitionSchedule(club=club, name="Bots", bots=["random"] * 4, starts_at=timezone.now(), public=public)
+    exhibition = queue_exhibition(save_schedule(schedule), timezone.now())
+    invite(club, "Rosa")
+    create_token(club, "Website")
+    objects = {
+        "club clubs": club,
+        "tournament tournaments": cup.tournament,
+        "match matches": match,
+        "player players": player,
+        "pair pairs": club.pairs.first(),
+        "team teams": team,
+        "entrants": cup[1],
+        "draws": cup.tournament.drawn.first(),
+        "fixtures": match.leg.fixture,
+        "exhibitionschedule exhibition_schedules": schedule,
+        "exhibitions retry": exhibition,
+        "organisers": club.memberships.first(),
+        "invitations": club.invitations.first(),
+        "tokens": club.tokens.last(),
+    }
+    return {"rounds": 1, "links": 1} | {word: one.pk for words, one in objects.items() for word in words.split()}
+
+
+def routes(prefix, ids):
+    """Pairs of an address, and whether it names an object."""
+    for pattern in _patterns(get_resolver(), ""):
+        if pattern.startswith(prefix) and not re.search(r"<path:object_id>/$|/r/|<url>|app_label|logout", pattern):
+            address = PARAMETER.sub("{}", pattern).replace("^", "").replace("$", "")
+            filled = re.sub(r"([\w-]+)/\{\}", lambda found: f"{found[1]}/{ids[found[1]]}", address)
+            yield f"/{filled}", filled != address
+
+
+def _patterns(resolver, prefix):
+    for entry in resolver.url_patterns:
+        if isinstance(entry, URLResolver):
+            yield from _patterns(entry, prefix + str(entry.pattern))
+        else:
+            yield prefix + str(entry.pattern)
