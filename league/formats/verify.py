@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from .plan import Feed, Plan
+from .plan import Feed, Plan, Takes
 
 
 class BadPlan(Exception):
@@ -14,10 +14,14 @@ def check_plan(plan: Plan, entrants: set[int]) -> None:
     drawn = Counter((pairing.draw, entrant) for pairing in plan for entrant in pairing.entrants)
     if {entrant for draw, entrant in drawn if draw == 1} != entrants or {entrant for _, entrant in drawn} != entrants:
         raise BadPlan("The plan doesn't seat the entrants that it was given.")
-    if max(drawn.values()) > 1:
+    if any(times > 1 for times in drawn.values()):
         raise BadPlan("The plan seats somebody twice in one draw.")
+    if any({len(side) for side in pairing.sides} not in ({1}, {2}) for pairing in plan):
+        raise BadPlan("The plan has a fixture whose sides are empty or unequal.")
     feeds = [
         (place, pairing.draw) for pairing in plan for side in pairing.sides for place in side if isinstance(place, Feed)
     ]
-    if len({feed for feed, _ in feeds}) < len(feeds) or any(plan[feed.pairing].draw >= draw for feed, draw in feeds):
-        raise BadPlan("The plan uses a result twice, or before it can be known.")
+    if any(feed.pairing not in range(len(plan)) or plan[feed.pairing].draw >= draw for feed, draw in feeds):
+        raise BadPlan("The plan uses a result before it can be known.")
+    if len({(feed.pairing, feed.takes is Takes.WINNER) for feed, _ in feeds}) < len(feeds):
+        raise BadPlan("The plan uses a result twice.")
