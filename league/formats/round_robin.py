@@ -7,7 +7,7 @@ from .plan import Pairing, Plan
 
 def round_robin(entrants: Sequence[int], *, legs: int = 1, group: int = 0) -> Plan:
     """Every draw at once. Sides are shared as evenly as they can be, and change over in the second leg."""
-    draws = list(_circle(entrants))
+    draws = list(_circle(entrants)) if entrants else []
     return [
         Pairing.of(*(meeting[::-1] if leg % 2 else meeting), draw=leg * len(draws) + number, group=group)
         for leg in range(legs)
