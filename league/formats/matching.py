@@ -9,6 +9,8 @@ Cost = Callable[[int, int], int]
 
 NARROW = 16
 """How many neighbours each may meet at first. The full graph of 2,000 takes some hundred times as long to solve."""
+WHOLE_UP_TO = 100
+"""A list this short is solved on the full graph at once, so its matching is the cheapest there is."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def pair_off(
     size: int, cost: Cost, *, byes: Byes | None = None, good_enough: Callable[[Matching, int], bool]
 ) -> Matching:
     """Try near neighbours first, and look further until `good_enough(matching, width)` or there is no further."""
-    width = NARROW
+    width = size if size <= WHOLE_UP_TO else NARROW
     while True:
         matching = _cheapest(size, cost, byes, width)
         if matching and (width >= size or good_enough(matching, width)):

@@ -26,13 +26,15 @@ def swiss(
     """The next draw, for entrants from first to last.
 
     The bye goes to one of those who have had the fewest. Then each of these outweighs all that follow it: the fewest
-    rematches, the fewest clubmates meeting, the closest records, and the closest ranks.
+    rematches, the fewest clubmates meeting, the closest records, and the closest ranks. A first draw comes in
+    `opening_order`, and has no records: there the top half goes on meeting the bottom when clubmates are parted.
     """
     size = len(ranked)
     record = [records.get(entrant, 0) for entrant in ranked]
     club = [(clubs or {}).get(entrant) for entrant in ranked]
     met = [history.opponents[entrant] for entrant in ranked]
     lowest = min(record)
+    opening = not any(met) and lowest == max(record)
     per_record = size**3
     per_clubmate = per_record * size * (max(record) - lowest + 1) ** 2
     per_rematch = per_clubmate * size
@@ -41,10 +43,11 @@ def swiss(
         return bool(club[one]) and club[one] == club[other]
 
     def cost(one: int, other: int) -> int:
+        same_half = opening and one % 2 == other % 2
         return (
             per_rematch * met[one].get(ranked[other], 0)
             + per_clubmate * are_clubmates(one, other)
-            + per_record * (record[one] - record[other]) ** 2
+            + per_record * ((record[one] - record[other]) ** 2 + same_half)
             + (other - one) ** 2
         )
 
