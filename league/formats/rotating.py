@@ -1,13 +1,14 @@
 """Rotating partners: players enter alone, sit in pairs, and are ranked alone."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
+from math import inf
 from random import Random
 
 from .history import History
 from .matching import Byes, pair_off
 from .plan import Pairing, Plan
+from .seating import SMALL_FIELD, Table, cheapest_seating
 
 Seats = list[int]
 """Four players: two partners, and then the other two."""
@@ -19,12 +20,13 @@ TRIES = 4000
 
 def first_draw(entrants: Sequence[int], clubs: Mapping[int, str], seed: int) -> Plan:
     """By lot, with each club dealt out over the tables like cards."""
-    order = list(entrants)
-    Random(seed).shuffle(order)
+    order = Random(seed).sample(entrants, len(entrants))
     count = len(order) // 4
     playing, resting = order[: 4 * count], order[4 * count :]
-    sizes = Counter(clubs.get(player, "") for player in playing)
-    playing.sort(key=lambda player: (-sizes[clubs.get(player, "")], clubs.get(player, "")))
+    packs: dict[str | int, list[int]] = {}
+    for player in playing:
+        packs.setdefault(clubs.get(player) or player, []).append(player)
+    playing = [player for pack in packs.values() for player in pack]
     tables = [[playing[table + count * seat] for seat in (0, 2, 1, 3)] for table in range(count)]
     return _plan(tables, resting, History())
 
@@ -39,14 +41,44 @@ def last_draw(ranked: Sequence[int], history: History) -> Plan:
 
 
 def next_draw(ranked: Sequence[int], history: History, seed: int) -> Plan:
-    """By rank, with the fewest repeated partners there can be, and then few repeated opponents."""
+    """By rank, with the fewest repeated partners there can be, and then few repeated opponents.
+
+    A small field gets the fewest repeated opponents there can be, too.
+    """
     must, may = history.due_a_bye(ranked, len(ranked) % 4)
-    pairs, resting = _partners([player for player in ranked if player not in must], may, history)
+    others = [player for player in ranked if player not in must]
     rank = {player: place for place, player in enumerate(ranked)}
-    tables = _opponents(sorted(pairs, key=lambda pair: rank[pair[0]] + rank[pair[1]]), rank, history)
-    _spare_repeats(tables, rank, history, Random(seed))
+    if len(others) <= SMALL_FIELD:
+        tables, resting = _best_seating(others, may, history)
+    else:
+        pairs, resting = _partners(others, may, history)
+        tables = _opponents(sorted(pairs, key=lambda pair: rank[pair[0]] + rank[pair[1]]), rank, history)
+        _spare_repeats(tables, rank, history, Random(seed))
     tables.sort(key=lambda seats: sum(rank[player] for player in seats))
     return _plan(tables, must + resting, history)
+
+
+def _best_seating(ranked: Sequence[int], may_rest: Sequence[int], history: History) -> tuple[list[Seats], list[int]]:
+    """Each outweighs all that follow: repeated partners, repeated opponents, low byes, close ranks, even sides."""
+    per_spread, per_bye, per_opponent, per_partner = 10, 10**5, 10**7, 10**11
+
+    def split(table: Table) -> tuple[int, Seats]:
+        first, second, third, fourth = (ranked[one] for one in table)
+        ways = [first, fourth, second, third], [first, third, second, fourth], [first, second, third, fourth]
+        repeats = (_repeats(seats, history) for seats in ways)
+        return min(
+            (per_partner * partners + per_opponent * opponents + uneven, ways[uneven])
+            for uneven, (partners, opponents) in enumerate(repeats)
+        )
+
+    def cost(table: Table) -> float:
+        if len(table) == 1:
+            return per_bye * (len(ranked) - table[0]) if ranked[table[0]] in may_rest else inf
+        return split(table)[0] + per_spread * (table[-1] - table[0]) ** 2
+
+    found = cheapest_seating([4] * (len(ranked) // 4) + [1] * (len(ranked) % 4), cost)
+    resting = [ranked[table[0]] for table in found if len(table) == 1]
+    return [split(table)[1] for table in found if len(table) == 4], resting
 
 
 def _partners(ranked: Sequence[int], may_rest: Sequence[int], history: History) -> tuple[list[Seats], list[int]]:

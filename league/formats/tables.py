@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, combinations, pairwise
+from math import inf
 from random import Random
 
 from .history import History
 from .plan import Pairing, Plan
+from .seating import SMALL_FIELD, Table, cheapest_seating
 
 Seating = list[list[int]]
 
@@ -26,26 +28,44 @@ def table_sizes(entrants: int, usual: int = 4) -> list[int]:
 
 
 def tables(entrants: Sequence[int], history: History, seed: int, *, usual: int = 4, draws_left: int = 1) -> Plan:
-    """The next draw. Where it can, it is the first of `draws_left` that would repeat no meeting at all."""
+    """The next draw. Where it can, it is the first of `draws_left` that would repeat no meeting at all.
+
+    Failing that it has few repeats, and in a small field the fewest there can be.
+    """
     random, sizes = Random(seed), table_sizes(len(entrants), usual)
-    resting = random.sample(history.due_a_bye(entrants, 1)[1], 1) if sum(sizes) < len(entrants) else []
-    playing = [entrant for entrant in entrants if entrant not in resting]
-    strangers = min(
-        sum(other not in history.opponents[one] for other in playing) - 1 for one in playing[:LOOK_AHEAD_UP_TO]
-    )
-    ahead = min(draws_left, strangers // max(sizes[-1] - 1, 1)) if len(playing) <= LOOK_AHEAD_UP_TO else 1
-    for draws in range(max(ahead, 1), 0, -1):
-        repeats, seating = _Search(playing, sizes, history, draws, random).run()
+    order, small = random.sample(entrants, len(entrants)), len(entrants) <= SMALL_FIELD
+    for draws in range(_draws_to_plan(order, sizes, history, draws_left), 1 if small else 0, -1):
+        repeats, seating = _Search(order, sizes, history, draws, random).run()
         if not repeats:
             break
-    return [
-        *(Pairing.of(*table, repeats=_has_repeat(table, history)) for table in seating),
-        *(Pairing.of(entrant) for entrant in resting),
-    ]
+    else:
+        if small:
+            seating = _best_seating(order, sizes, history)
+    return [Pairing.of(*table, repeats=_repeats(table, history) > 0) for table in sorted(seating, key=len)[::-1]]
 
 
-def _has_repeat(table: Sequence[int], history: History) -> bool:
-    return any(other in history.opponents[one] for one, other in combinations(table, 2))
+def _draws_to_plan(entrants: Sequence[int], sizes: Sequence[int], history: History, draws_left: int) -> int:
+    """No more than everybody has strangers left for."""
+    if len(sizes) == 1 or len(entrants) > LOOK_AHEAD_UP_TO:
+        return 1
+    strangers = min(sum(other not in history.opponents[one] for other in entrants) - 1 for one in entrants)
+    return max(1, min(draws_left, strangers // (sizes[-1] - 1)))
+
+
+def _best_seating(entrants: Sequence[int], sizes: Sequence[int], history: History) -> Seating:
+    byes = len(entrants) - sum(sizes)
+    may_rest = history.due_a_bye(entrants, byes)[1]
+
+    def cost(table: Table) -> float:
+        if len(table) == 1 and entrants[table[0]] not in may_rest:
+            return inf
+        return _repeats([entrants[one] for one in table], history)
+
+    return [[entrants[one] for one in table] for table in cheapest_seating([*sizes, *[1] * byes], cost)]
+
+
+def _repeats(table: Sequence[int], history: History) -> int:
+    return sum(history.opponents[one].get(other, 0) for one, other in combinations(table, 2))
 
 
 class _Search:
@@ -69,7 +89,7 @@ class _Search:
         best = self.repeats, [table.copy() for table in self.draws[0]]
         rested_until: dict[tuple[int, int], int] = {}
         troubled: list[tuple[int, int]] = []
-        for step in range(STEPS + len(self.playing) if len(self.draws[0]) > 1 else 0):
+        for step in range(STEPS + len(self.playing)):
             if not self.repeats:
                 break
             troubled = troubled or self._troubled()
