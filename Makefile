@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
-.PHONY: run test test-slow test-wheel test-peers test-browser lint lock
+.PHONY: run test test-slow test-wheel test-peers test-browser lint screenshots lock
 
 # ARGS="--port 8080" passes more to `tranca serve`.
 run: .venv/.product
@@ -32,6 +32,9 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings=tests.settings
+
+screenshots: .venv/.tools
+	$(BIN)/python -m docs.screenshots
 
 # Pin the newest versions that pyproject.toml allows.
 lock:

@@ -8,24 +8,23 @@ import tracemalloc
 from collections.abc import Callable
 from random import Random
 
-import django
-
 _folder = tempfile.TemporaryDirectory()
 os.environ |= {"TRANCA_DATA_DIR": _folder.name, "DJANGO_SETTINGS_MODULE": "league.site.settings", "DATABASE_URL": ""}
-django.setup()
+import league.site.wsgi  # noqa: F401  Sets Django up as the web server does.
 
-from django.core.management import call_command  # noqa: E402
-from django.db import transaction  # noqa: E402
-from django.test import Client  # noqa: E402
+# isort: split
+from django.core.management import call_command
+from django.db import transaction
+from django.test import Client
 
-from clubs.actors import Actor, ActorKind  # noqa: E402
-from clubs.services.accounts import create_unnamed_organiser  # noqa: E402
-from clubs.services.clubs import create_club  # noqa: E402
-from league.models import Tournament  # noqa: E402
-from league.services.draws import make_draw  # noqa: E402
-from league.services.pasting import enter_pasted  # noqa: E402
-from league.services.tournaments import create_tournament  # noqa: E402
-from matches.services.sheets import enter_totals  # noqa: E402
+from clubs.actors import Actor, ActorKind
+from clubs.services.accounts import create_unnamed_organiser
+from clubs.services.clubs import create_club
+from league.models import Tournament
+from league.services.draws import make_draw
+from league.services.pasting import enter_pasted
+from league.services.tournaments import create_tournament
+from matches.services.sheets import enter_totals
 
 DESK = Actor(ActorKind.ORGANISER, "desk")
 random = Random(1)

@@ -78,6 +78,13 @@ class Position:
         left, right = self.ends
         return self.is_out or not any(left in tile or right in tile for hand in self.hands for tile in hand)
 
+    @property
+    def must_pass(self) -> bool:
+        if self.ends is None:
+            return False
+        left, right = self.ends
+        return not any(left in tile or right in tile for tile in self.hand) and not self.is_over
+
     def legal_moves(self) -> list[Move]:
         """The moves open to the player whose turn it is. With none, they pass."""
         if self.ends is None:
@@ -117,7 +124,8 @@ class Position:
                 seat=self.seat,
                 tile=tile,
             )
-        return (*self.hands[:index], tuple(held for held in hand if held != tile), *self.hands[index + 1 :])
+        place = hand.index(tile)
+        return (*self.hands[:index], hand[:place] + hand[place + 1 :], *self.hands[index + 1 :])
 
     def _ends_after(self, move: Move) -> tuple[int, int]:
         if self.ends is None:
@@ -146,7 +154,7 @@ class Position:
 def replay(position: Position, turns: Sequence[Turn]) -> Position:
     """Play out a written record, in which passes are optional."""
     for count, turn in enumerate(turns, 1):
-        while turn is not None and not position.legal_moves() and not position.is_over:
+        while turn is not None and position.must_pass:
             position = position.after(None)
         try:
             position = position.after(turn)

@@ -50,6 +50,7 @@ Hand = tuple[Tile, ...]
 
 FULL_SET = tuple(Tile(high, low) for high in NUMBERS for low in range(high + 1))
 DOUBLE_SIX = Tile(6, 6)
+_USUAL_SPELLINGS = {f"{one}-{other}": Move(one, other) for one in NUMBERS for other in NUMBERS}
 _PIPS_ASCENDING = sorted(tile.pips for tile in FULL_SET)
 
 
@@ -69,6 +70,8 @@ def most_pips(tiles: int) -> int:
 
 def read_move(value: object, field: str = "moves") -> Move:
     """Read 6-3, 6|3, 6:3 or 63, in the digits of any script, keeping the order of the numbers."""
+    if isinstance(value, str) and value in _USUAL_SPELLINGS:
+        return _USUAL_SPELLINGS[value]
     written = _WRITTEN.fullmatch(value) if isinstance(value, str) else None
     if not written:
         raise Refusal(
