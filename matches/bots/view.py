@@ -18,11 +18,18 @@ class View:
     turns: tuple[Turn, ...]
     hand: Hand
     legal_moves: tuple[Move, ...]
+    forced_lead: bool = False
+    """Whether the rules made the opener lead the highest double that was dealt."""
 
     @classmethod
     def of(cls, position: Position, rules: Rules, score: tuple[int, ...]) -> "View":
         legal_moves = tuple(position.legal_moves())
-        return cls(rules, position.table, score, position.opener, position.turns, position.hand, legal_moves)
+        forced = position.must_lead is not None
+        return cls(rules, position.table, score, position.opener, position.turns, position.hand, legal_moves, forced)
+
+    @property
+    def seat(self) -> int:
+        return (self.opener - 1 + len(self.turns)) % self.table.players + 1
 
 
 Bot = Callable[[View, Random], Move]

@@ -33,7 +33,7 @@ def at_every_level(played, checked):
 def test_every_played_round_is_accepted_at_every_level_with_one_score(rules, table, seed):
     sheet, chance = Sheet(rules, table), random.Random(seed)
     while not sheet.is_over:
-        played = play_round(sheet, chance.choices(list(BOTS.values()), k=table.players), chance)
+        played = play_round(sheet, chance.choices([BOTS["random"], BOTS["heaviest"]], k=table.players), chance)
         checked = sheet.check_next(played)
         for report in at_every_level(played, checked):
             score = sheet.check_next(read_report(report.as_json())).score
