@@ -58,8 +58,8 @@ class HiddenTiles:
         return deals
 
     def _may_hold(self, tile: Tile, ruled_out: list[set[Tile]]) -> list[bool]:
-        hands = [tile not in ruled_out[seat] for seat in self._others]
-        return hands + [False, True][len(hands) - 1 :]
+        """With two players the second place has no room, and with two or three the last is the tiles face down."""
+        return [tile not in ruled_out[seat] for seat in self._others] + [True] * (3 - len(self._others))
 
 
 def _read_turns(view: View) -> tuple[list[list[Tile]], list[set[Tile]]]:
@@ -75,8 +75,8 @@ def _read_turns(view: View) -> tuple[list[list[Tile]], list[set[Tile]]]:
         played[seat].append(turn.tile)
         ends = ends or [turn.touching] * 2
         ends[ends.index(turn.touching)] = turn.free
-    if view.forced_lead and view.turns:
-        lead = played[view.opener - 1][0]
+    if view.forced_lead:
+        lead = played[view.opener - 1][0] if view.turns else leading_tile(view.hand)
         for tiles in ruled_out:
             tiles.update(tile for tile in FULL_SET if leading_tile([lead, tile]) != lead)
     return played, ruled_out

@@ -19,9 +19,9 @@ MATCH_BONUS = 25
 
 @dataclass(frozen=True)
 class Master:
-    deals: int = 3000
+    deals: int = 2000
     """How many deals it weighs for a move."""
-    playouts: int = 2400
+    playouts: int = 2000
     """How many rounds it plays out for a move, shared among the legal moves."""
 
     def __call__(self, view: View, random: Random) -> Move:

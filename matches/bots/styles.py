@@ -11,9 +11,13 @@ from .worlds import Options, Worlds
 
 _PIPS_ALONE = np.array([name == "pips" for name in Habits._fields])
 
-CAREFUL, HEAVY, CARELESS = range(3)
 STYLES = np.array([WEIGHTS, 2.0 * _PIPS_ALONE, 0 * WEIGHTS], np.float32)
-"""A row of weights for each style. A move's chance grows as the exponential of its weighted habits."""
+"""A row of weights each for the careful, the heavy and the careless.
+
+A move's chance grows as the exponential of its weighted habits.
+"""
+TRUST = np.array([[0.5], [1], [1]], np.float32)
+"""Real careful players share our habits only roughly, so their moves are read with the weights toned down."""
 SLIPS = 0.04
 """How often a player of any style picks a move for no reason that we know."""
 
@@ -21,23 +25,25 @@ SLIPS = 0.04
 def likelihood(worlds: Worlds, move: Move) -> Floats:
     """The chance that the seat to play picks this move: a row for each style, and a column for each world."""
     options = worlds.options()
-    made = np.flatnonzero(options.move == (8 * max(move) + min(move) if worlds.opening else 8 * move[0] + move[1]))
-    appeal = np.exp(STYLES @ notice(worlds, options))
+    touching, free = move.tile if worlds.opening else move
+    made = np.flatnonzero((options.touching == touching) & (options.free == free))
+    appeal = np.exp(TRUST * STYLES @ notice(worlds, options), dtype=float)
     by_style = np.array([row[made] / np.bincount(options.world, row) for row in appeal])
-    return (1 - SLIPS) * by_style + SLIPS / np.bincount(options.world)
+    chances: Floats = (1 - SLIPS) * by_style + SLIPS / np.bincount(options.world)
+    return chances
 
 
 def choose(worlds: Worlds, styles: Ints, twins: Ints, chance: Generator) -> Options:
     """A move for each world that has one, in the style given for that world. Twins share their luck."""
     options = worlds.options()
-    forced = np.bincount(options.world)[options.world] == 1
-    rivals = np.flatnonzero(~forced)
-    if not len(rivals):
+    chosen = np.bincount(options.world)[options.world] == 1  # A lone move needs no thought.
+    in_doubt = np.flatnonzero(~chosen)
+    if not len(in_doubt):
         return options
-    open_to = options.only(rivals)
-    appeal = (STYLES @ notice(worlds, open_to))[styles[open_to.world], np.arange(len(rivals))]
-    appeal = appeal + chance.gumbel(size=twins.max() + 64)[twins[open_to.world] + open_to.move]
+    weighed = options.only(in_doubt)
+    appeal = (STYLES @ notice(worlds, weighed))[styles[weighed.world], np.arange(len(in_doubt))]
+    appeal = appeal + chance.gumbel(size=twins.max() + 64)[twins[weighed.world] + weighed.move]
     best = np.full(len(worlds), -np.inf)
-    np.maximum.at(best, open_to.world, appeal)
-    forced[rivals] = appeal == best[open_to.world]
-    return options.only(np.flatnonzero(forced))
+    np.maximum.at(best, weighed.world, appeal)
+    chosen[in_doubt] = appeal == best[weighed.world]
+    return options.only(np.flatnonzero(chosen))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from matches.engine import Table, Turn
 
@@ -37,15 +38,15 @@ class Worlds:
     unplayed: Bits
     lacks: Bits
     """For each seat, the tiles that its passes rule out."""
-    shown: Bits
-    """For each seat, the moves that fit a number it has opened."""
+    shown: NDArray[np.uint8]
+    """For each seat, a bit for each number that it has opened."""
     ends: Ints
     opening: bool = True
 
     @classmethod
     def dealt(cls, table: Table, opener: int, hands: Bits) -> "Worlds":
         size = hands.shape[1]
-        lacks, shown = np.zeros_like(hands), np.zeros_like(hands)
+        lacks, shown = np.zeros_like(hands), np.zeros(hands.shape, np.uint8)
         return cls(table, opener, hands.copy(), np.full(size, EVERY_TILE), lacks, shown, np.full((2, size), CLOSED))
 
     def __len__(self) -> int:
@@ -56,7 +57,7 @@ class Worlds:
         return replace(self, **{name: getattr(self, name).take(index, axis=-1) for name in arrays})
 
     def options(self) -> Options:
-        """Every legal move of the seat to play, in the order of the worlds."""
+        """Every legal move of the seat to play, in the order of the worlds. Any tile may open."""
         hand, (left, right) = self.hands[self.seat], self.ends
         if self.opening:
             world, move = places(hand & HIGH_END_FIRST, 8)
@@ -72,12 +73,13 @@ class Worlds:
         passed_on = SUIT[left] | SUIT[right]
         passed_on[world] = 0
         self.lacks[self.seat] |= passed_on
-        self.shown[self.seat][world] |= FITTING[chosen.free]
+        self.shown[self.seat][world] |= 1 << chosen.free.astype(np.uint8)
         tile = TILE[chosen.move]
         hand[world] ^= tile
         self.unplayed[world] ^= tile
         left[world], right[world] = chosen.kept, chosen.free
-        self.ends[:, np.flatnonzero(hand == 0)] = CLOSED
+        out = np.flatnonzero(hand == 0)
+        left[out] = right[out] = CLOSED
         self.seat, self.opening = (self.seat + 1) % self.table.players, False
 
     def follow(self, turn: Turn) -> None:
