@@ -115,6 +115,7 @@ def beside_the_peer(size: int, draw: int) -> None:
 
 
 CASES: dict[str, Callable[[], Event]] = {
+    "Swiss, 200, 7 draws": lambda: swiss_event(200, 7),
     "Swiss, 2,000, 7 draws": lambda: swiss_event(2000, 7),
     "Swiss, 2,001, 15 draws": lambda: swiss_event(2001, 15),
     "Swiss, 2,000, 3 draws, a club of 600": lambda: swiss_event(2000, 3, club=600),

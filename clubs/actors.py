@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 class ActorKind(models.TextChoices):
     ORGANISER = "organiser", _("The desk")
+    SCOREKEEPER = "scorekeeper", _("Scorekeeper")
     TOKEN = "token", _("API")
     SIDE = "side", _("Players")
     BOT = "bot", _("Bots")
@@ -18,7 +19,7 @@ class Actor:
     kind: ActorKind
     name: str
     side: int | None = None
-    """The side of the match that a player's link speaks for."""
+    """The side of the match that a player's link speaks for. A table's printed code speaks for none."""
 
     @property
     def is_desk(self) -> bool:

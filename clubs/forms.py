@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
-from .models import Club, User
+from .models import Club, Membership, User
 from .services.clubs import time_zones
 from .text import NAME_LENGTH
 
@@ -31,6 +31,10 @@ class NameForm(forms.Form):
     def __init__(self, *args: Any, label: str, **kwargs: Any):
         super().__init__(*args, **kwargs)
         self.fields["name"].label = label
+
+
+class InvitationForm(NameForm):
+    role = forms.ChoiceField(label=_("Role"), choices=Membership.Role.choices, required=False)
 
 
 class CredentialsForm(forms.Form):

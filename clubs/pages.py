@@ -7,6 +7,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
+from django.utils.crypto import salted_hmac
 
 
 def check_visible(request: HttpRequest, club_id: int, *, public: bool) -> None:
@@ -28,13 +29,28 @@ def private_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
     return guarded
 
 
+def stamp(*state: object) -> str:
+    """Stands for all that a page shows. Nobody can guess one, so whoever sends it back has been shown the page."""
+    return salted_hmac("stamp", repr(state)).hexdigest()[:16]
+
+
+def is_unchanged(request: HttpRequest, current: str) -> bool:
+    """A page asks for itself every few seconds, sending its stamp."""
+    return request.method == "GET" and request.GET.get("since") == current
+
+
+def unchanged() -> HttpResponse:
+    response = HttpResponse(status=204)
+    add_never_cache_headers(response)
+    return response
+
+
 def live_page(
-    request: HttpRequest, template: str, *, stamp: object, context: Callable[[], dict[str, Any]], status: int = 200
+    request: HttpRequest, template: str, *, stamp: str, context: Callable[[], dict[str, Any]], status: int = 200
 ) -> HttpResponse:
-    """A page that asks for itself every few seconds, sending its stamp. While that holds, it gets 204 and no work."""
-    if request.method == "GET" and request.GET.get("since") == str(stamp):
-        response = HttpResponse(status=204)
-    else:
-        response = render(request, template, {**context(), "stamp": stamp}, status=status)
+    """A page that keeps itself fresh. While its stamp holds, it costs no work."""
+    if is_unchanged(request, stamp):
+        return unchanged()
+    response = render(request, template, {**context(), "stamp": stamp}, status=status)
     add_never_cache_headers(response)
     return response

@@ -1,5 +1,6 @@
 """Users' text, made fit to store and to compare."""
 
+import re
 import unicodedata
 
 from django.utils.translation import gettext as _
@@ -27,3 +28,8 @@ def clean_reason(text: str, *, required: bool = True) -> str:
     if required and not text.strip():
         raise Refused("reason_needed", _("Give a reason. It stays on record with the change."), "reason")
     return clean_text(text, field="reason", longest=REASON_LENGTH, required=required)
+
+
+def folded(name: str) -> str:
+    """For sorting and finding: no case, and no accents on Latin letters. Other scripts need their marks."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()

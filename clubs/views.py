@@ -76,7 +76,7 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
                 accounts.accept_invitation(invited, organiser(request))
             else:
                 login(request, accounts.accept_as_new_organiser(invited, **form.cleaned_data))
-            messages.success(request, _("You are now an organiser of %(club)s.") % {"club": invited.club})
+            messages.success(request, _("Welcome to %(club)s.") % {"club": invited.club})
             return redirect("admin:index")
     return render(request, "clubs/invitation.html", {"form": form, "club": invited.club})
 

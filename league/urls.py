@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .views import clubs, scoring, sheets, tournaments
+from .views import clubs, hall, players, scoring, sheets, tournaments
 
 urlpatterns = [
     path("", clubs.home, name="home"),
@@ -13,5 +13,11 @@ urlpatterns = [
     path("tournaments/<int:pk>/matches/", tournaments.matches, name="matches"),
     path("tournaments/<int:pk>/entrants/<int:entrant_id>/", tournaments.entrant, name="entrant"),
     path("matches/<int:pk>/", sheets.match, name="match"),
-    path("s/<slug:key>/", scoring.side_link, name="side-link"),
+    path("tournaments/<int:pk>/find/", hall.find, name="find"),
+    path("tournaments/<int:pk>/projector/", hall.projector, name="projector"),
+    path("tournaments/<int:pk>/sign-up/", players.sign_up, name="sign-up"),
+    path("s/<slug:key>/", scoring.score_page, {"scope": "side"}, name="side-link"),
+    path("t/<slug:key>/", scoring.score_page, {"scope": "table"}, name="table-link"),
+    path("p/<slug:key>/", players.player_page, name="player-link"),
+    path("u/<slug:key>/", players.sign_up_page, name="sign-up-link"),
 ]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.dispatch import Signal
 
-from .models import Match, Round
+from .models import Dispute, Match, Round
 
 
 @dataclass(frozen=True)
@@ -14,13 +14,19 @@ class RoundReported:
 
 
 @dataclass(frozen=True)
+class Disputed:
+    match: Match
+    dispute: Dispute
+
+
+@dataclass(frozen=True)
 class ResultChanged:
     """A confirmed result has appeared, changed or gone. The match's group is locked, and a receiver may refuse."""
 
     match: Match
 
 
-Event = RoundReported | ResultChanged
+Event = RoundReported | Disputed | ResultChanged
 
 match_event = Signal()
 

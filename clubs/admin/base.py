@@ -14,9 +14,13 @@ from django.views.decorators.http import require_POST
 
 from clubs.errors import Refused
 from clubs.models import Club
+from clubs.pages import is_unchanged, unchanged
+from clubs.services.clubs import delete_unused
 from clubs.views import organiser
 
 Model = TypeVar("Model", bound=models.Model)
+
+CHANGES_A_PAGE = 200
 
 
 class ClubScopedAdmin(admin.ModelAdmin[Model]):
@@ -29,7 +33,23 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
     show_facets = admin.ShowFacets.NEVER
 
     def get_queryset(self, request: HttpRequest) -> models.QuerySet[Model]:
-        return super().get_queryset(request).filter(**{f"{self.club_path}__in": clubs_of(request)})
+        return self.of_any_club().filter(**{f"{self.club_path}__in": clubs_of(request)})
+
+    def of_any_club(self) -> models.QuerySet[Model]:
+        """Override this, and never `get_queryset`, to load more with each object."""
+        return self.model._default_manager.all()
+
+    def get_urls(self) -> list[URLPattern]:
+        """Without Django's history page: the club has one history, of everything."""
+        return [url for url in super().get_urls() if not (url.name or "").endswith("_history")]
+
+    def log_addition(self, request: HttpRequest, obj: Model, message: Any) -> Any:
+        """Noted already, by the service."""
+
+    log_change = log_addition
+
+    def delete_model(self, request: HttpRequest, obj: Model) -> None:
+        delete_unused(obj)
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return True
@@ -38,7 +58,7 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
         return True
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return True
+        return clubs_of(request).exists()
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return True
@@ -95,15 +115,35 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
     def save_related(self, request: HttpRequest, form: forms.ModelForm, formsets: Any, change: bool) -> None:
         """Done already, by the service."""
 
-    def route(self, address: str, view: Callable[..., HttpResponse], *, post: bool = False) -> URLPattern:
-        """A page or a button under one object. The view is given that object, if it is the organiser's."""
+    def route(
+        self,
+        address: str,
+        view: Callable[..., HttpResponse],
+        *,
+        post: bool = False,
+        scorekeepers: bool = False,
+        stamp: Callable[[Model], str] | None = None,
+    ) -> URLPattern:
+        """A page or a button under one object. The view is given that object, if it is the organiser's.
 
-        def scoped(request: HttpRequest, object_id: str, **kwargs: Any) -> HttpResponse:
-            return view(request, self.get_object(request, object_id), **kwargs)
+        A page with a `stamp` keeps itself fresh, and is told that nothing has changed before any session is read.
+        """
+
+        def scoped(request: HttpRequest, object_id: int, **kwargs: Any) -> HttpResponse:
+            clubs = organiser(request).clubs.all() if scorekeepers else clubs_of(request)
+            found = get_object_or_404(self.of_any_club(), pk=_as_id(object_id), **{f"{self.club_path}__in": clubs})
+            return view(request, found, **kwargs)
 
         guarded = self.admin_site.admin_view(require_POST(scoped) if post else scoped)
+
+        def polled(request: HttpRequest, object_id: int, **kwargs: Any) -> HttpResponse:
+            found = self.of_any_club().filter(pk=_as_id(object_id)).first() if "since" in request.GET else None
+            if stamp and found and is_unchanged(request, stamp(found)):
+                return unchanged()
+            return guarded(request, object_id, **kwargs)
+
         name = f"{self.opts.app_label}_{self.opts.model_name}_{view.__name__}"
-        return path(f"<int:object_id>/{address}", guarded, name=name)
+        return path(f"<int:object_id>/{address}", polled if stamp else guarded, name=name)
 
 
 def admin_page(request: HttpRequest, template: str, *, status: int = 200, **context: Any) -> HttpResponse:
@@ -111,7 +151,7 @@ def admin_page(request: HttpRequest, template: str, *, status: int = 200, **cont
 
 
 def clubs_of(request: HttpRequest) -> models.QuerySet[Club]:
-    return Club.objects.filter(organisers=organiser(request))
+    return organiser(request).own_clubs()
 
 
 @contextmanager

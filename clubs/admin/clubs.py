@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, reverse
@@ -12,19 +13,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubs.errors import refusals_shown_on
-from clubs.forms import ClubForm, NameForm
-from clubs.models import Club, Invitation
+from clubs.forms import ClubForm, InvitationForm, NameForm
+from clubs.models import Club, Invitation, Membership
 from clubs.services import accounts, clubs, tokens
 from clubs.views import organiser
 
-from .base import ClubScopedAdmin, admin_page, told
+from .base import CHANGES_A_PAGE, ClubScopedAdmin, admin_page, told
 
 
 @admin.register(Club)
 class ClubAdmin(ClubScopedAdmin[Club]):
     club_path = "pk"
     form = ClubForm
-    list_display = ["name", "time_zone", "access_link"]
+    list_display = ["name", "time_zone", "access_link", "history_link"]
     ordering = ["is_demo", "name"]
 
     def get_urls(self) -> list[URLPattern]:
@@ -33,6 +34,7 @@ class ClubAdmin(ClubScopedAdmin[Club]):
             self.route("organisers/<int:pk>/remove/", self.remove_organiser, post=True),
             self.route("invitations/<int:pk>/withdraw/", self.withdraw_invitation, post=True),
             self.route("tokens/<int:pk>/revoke/", self.revoke_token, post=True),
+            self.route("history/", self.history),
             self.route("remove-demo/", self.remove_demo),
             *super().get_urls(),
         ]
@@ -42,6 +44,12 @@ class ClubAdmin(ClubScopedAdmin[Club]):
         address = reverse("admin:clubs_club_access", args=[club.pk])
         return format_html('<a href="{}">{}</a>', address, _("Colleagues and API tokens"))
 
+    @admin.display(description=gettext_lazy("History"))
+    def history_link(self, club: Club) -> str:
+        return format_html(
+            '<a href="{}">{}</a>', reverse("admin:clubs_club_history", args=[club.pk]), _("Every change")
+        )
+
     def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Club:
         if change:
             return clubs.update_club(form.instance, **form.cleaned_data)
@@ -50,12 +58,16 @@ class ClubAdmin(ClubScopedAdmin[Club]):
     def access(self, request: HttpRequest, club: Club) -> HttpResponse:
         """Secrets are shown in the answer to the POST that made them, so that they never rest in a cookie."""
         asked = request.POST.get("make")
-        invite = NameForm(request.POST if asked == "invitation" else None, prefix="invite", label=_("Who is it for?"))
+        invite = InvitationForm(
+            request.POST if asked == "invitation" else None, prefix="invite", label=_("Who is it for?")
+        )
         token = NameForm(request.POST if asked == "token" else None, prefix="token", label=_("What will use it?"))
         made: dict[str, Any] = {}
         if invite.is_valid():
             with refusals_shown_on(invite):
-                made["new_invitation"] = request.build_absolute_uri(accounts.invite(club, invite.cleaned_data["name"]))
+                said = invite.cleaned_data
+                path = accounts.invite(club, said["name"], said["role"] or Membership.Role.ORGANISER)
+                made["new_invitation"] = request.build_absolute_uri(path)
         if token.is_valid():
             with refusals_shown_on(token):
                 made["new_token"] = tokens.create_token(club, token.cleaned_data["name"])
@@ -72,9 +84,13 @@ class ClubAdmin(ClubScopedAdmin[Club]):
             **made,
         )
 
+    def history(self, request: HttpRequest, club: Club) -> HttpResponse:
+        changes = Paginator(club.changes.all(), CHANGES_A_PAGE).get_page(request.GET.get("page"))
+        return admin_page(request, "admin/clubs/history.html", title=club.name, club=club, changes=changes)
+
     def remove_organiser(self, request: HttpRequest, club: Club, pk: int) -> HttpResponse:
         membership = get_object_or_404(club.memberships, pk=pk)
-        with told(request, _("%(name)s is no longer an organiser of this club.") % {"name": membership.user}):
+        with told(request, _("%(name)s no longer works for this club.") % {"name": membership.user}):
             accounts.remove_organiser(membership)
         if not club.memberships.filter(user=organiser(request)).exists():
             return redirect("admin:index")

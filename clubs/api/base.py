@@ -6,12 +6,14 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
-from rest_framework import permissions, serializers, status, viewsets
+from rest_framework import mixins, permissions, serializers, status, viewsets
 from rest_framework.response import Response
 
 from clubs.actors import Actor
 from clubs.errors import Refused
 from clubs.models import Club, Token
+from clubs.services.clubs import delete_unused
+from clubs.services.history import acting_as
 
 MAX_LIST = 5000
 
@@ -37,6 +39,10 @@ class ClubViewSet(viewsets.GenericViewSet):
     def actor(self) -> Actor:
         assert self.token, "Only for actions that need a token."
         return self.token.as_actor()
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        with acting_as(lambda: self.actor):
+            return super().dispatch(request, *args, **kwargs)
 
     def get_queryset(self) -> models.QuerySet:
         """A list holds the caller's own objects. Another club's public ones can be read by id, but never written."""
@@ -81,6 +87,11 @@ class ClubViewSet(viewsets.GenericViewSet):
         return self.answer(serializer, create(self.read(serializer, many=True)), status.HTTP_201_CREATED)
 
 
+class DeletesUnused(mixins.DestroyModelMixin):
+    def perform_destroy(self, instance: Any) -> None:
+        delete_unused(instance)
+
+
 def one_or_many(serializer: type[serializers.Serializer]) -> PolymorphicProxySerializer:
     """The schema of `create_one_or_many`."""
     name = f"{serializer.__name__.removesuffix('Serializer')}OrList"
@@ -91,10 +102,10 @@ def one_or_many(serializer: type[serializers.Serializer]) -> PolymorphicProxySer
 class OwnId(serializers.PrimaryKeyRelatedField):
     """The id of one of the caller's own objects. Another club's id is as unknown as one that doesn't exist."""
 
-    club_path = "club"
     default_error_messages = {"does_not_exist": _("Your club has nothing with the id {pk_value}.")}
 
-    def __init__(self, **kwargs: Any):
+    def __init__(self, *, club_path: str = "club", **kwargs: Any):
+        self.club_path = club_path
         super().__init__(pk_field=serializers.IntegerField(min_value=1, max_value=2**63 - 1), **kwargs)
 
     def get_queryset(self) -> models.QuerySet:

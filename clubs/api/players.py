@@ -10,7 +10,7 @@ from clubs.models import Player
 from clubs.services.players import create_players, update_player
 from clubs.text import NAME_LENGTH, clean_text
 
-from .base import ClubViewSet, PageUrl, one_or_many
+from .base import ClubViewSet, DeletesUnused, PageUrl, one_or_many
 
 
 class NameField(serializers.CharField):
@@ -37,7 +37,7 @@ class PlayerSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "email", "url"]
 
 
-class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
     queryset = Player.objects.all()
     serializer_class = PlayerSerializer
 

@@ -1,3 +1,4 @@
+from .changes import Change
 from .clubs import Club, Installation, Membership, User
 from .jobs import Job
 from .keys import Invitation, Link, SignInLink, Token
@@ -5,6 +6,7 @@ from .players import Player
 from .signed import Signed
 
 __all__ = [
+    "Change",
     "Club",
     "Installation",
     "Invitation",

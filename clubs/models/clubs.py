@@ -10,10 +10,18 @@ from clubs.text import NAME_LENGTH
 
 
 class User(AbstractUser):
-    """An organiser. What they may touch follows from their clubs alone; players have no accounts."""
+    """An organiser or a scorekeeper. What they may touch follows from their clubs alone; players have no accounts."""
 
     def as_actor(self) -> Actor:
         return Actor(ActorKind.ORGANISER, self.username)
+
+    def actor_in(self, club_id: int) -> Actor:
+        runs_it = self.own_clubs().filter(pk=club_id).exists()
+        return Actor(ActorKind.ORGANISER if runs_it else ActorKind.SCOREKEEPER, self.username)
+
+    def own_clubs(self) -> models.QuerySet["Club"]:
+        """Those that they run, and don't just keep score for."""
+        return Club.objects.filter(memberships__user=self, memberships__role=Membership.Role.ORGANISER)
 
 
 class Club(models.Model):
@@ -38,6 +46,11 @@ class Club(models.Model):
 
 
 class Membership(models.Model):
+    class Role(models.TextChoices):
+        ORGANISER = "organiser", _("Organiser")
+        SCOREKEEPER = "scorekeeper", _("Scorekeeper: enters results, and nothing else")
+
+    role = models.CharField(max_length=12, choices=Role, default=Role.ORGANISER)
     club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
 

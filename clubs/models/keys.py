@@ -10,7 +10,7 @@ from django.utils import timezone
 from clubs.actors import Actor, ActorKind
 from clubs.text import NAME_LENGTH
 
-from .clubs import Club, User
+from .clubs import Club, Membership, User
 
 
 def new_key() -> str:
@@ -72,6 +72,7 @@ class SignInLink(OneTimeKey):
 class Invitation(OneTimeKey):
     club = models.ForeignKey(Club, models.CASCADE, related_name="invitations")
     name = models.CharField(max_length=NAME_LENGTH, help_text="Whom it is for, as a note to the other organisers.")
+    role = models.CharField(max_length=12, choices=Membership.Role, default=Membership.Role.ORGANISER)
 
     def __str__(self) -> str:
         return self.name
@@ -82,6 +83,9 @@ class Link(models.Model):
 
     class Scope(models.TextChoices):
         SIDE = "side"
+        TABLE = "table"
+        PLAYER = "player"
+        SIGN_UP = "sign-up"
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="links")
     key = models.CharField(max_length=32, unique=True, default=new_key)

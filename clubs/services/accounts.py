@@ -7,11 +7,14 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
 from clubs.models import Club, Installation, Invitation, Membership, SignInLink, User
 from clubs.models.keys import digest_of, new_key
 from clubs.text import clean_text
+
+from .history import note
 
 LINK_LIFETIME = timedelta(days=7)
 
@@ -47,22 +50,31 @@ def set_credentials(user: User, *, username: str, password: str) -> None:
     user.save(update_fields=["username", "password"])
 
 
-def invite(club: Club, name: str) -> str:
+def invite(club: Club, name: str, role: str = Membership.Role.ORGANISER) -> str:
     """Make an invitation to help run the club, and give its path. It can't be shown again."""
     key = new_key()
-    club.invitations.create(name=clean_text(name), digest=digest_of(key), expires_at=timezone.now() + LINK_LIFETIME)
+    expires_at = timezone.now() + LINK_LIFETIME
+    invitation = club.invitations.create(name=clean_text(name), role=role, digest=digest_of(key), expires_at=expires_at)
+    note(club.pk, gettext_noop("Invited %(name)s as %(role)s"), name=invitation.name, role=role)
     return reverse("invitation", args=[key])
 
 
 def withdraw_invitation(invitation: Invitation) -> None:
     invitation.delete()
+    note(invitation.club_id, gettext_noop("Withdrew the invitation for %(name)s"), name=invitation.name)
 
 
 @transaction.atomic
 def accept_invitation(invitation: Invitation, user: User) -> None:
     if not Invitation.objects.filter(pk=invitation.pk).use():
         raise Conflict("invitation_used", _("This invitation has been used already. Ask for a new one."))
-    Membership.objects.get_or_create(club=invitation.club, user=user)
+    Membership.objects.get_or_create(club=invitation.club, user=user, defaults={"role": invitation.role})
+    note(
+        invitation.club_id,
+        gettext_noop("Joined, by the invitation for %(name)s"),
+        by=user.as_actor(),
+        name=invitation.name,
+    )
 
 
 @transaction.atomic
@@ -75,6 +87,7 @@ def accept_as_new_organiser(invitation: Invitation, *, username: str, password: 
 @transaction.atomic
 def remove_organiser(membership: Membership) -> None:
     club = Club.objects.select_for_update().get(pk=membership.club_id)
-    if not club.memberships.exclude(pk=membership.pk).exists():
+    if not club.memberships.filter(role=Membership.Role.ORGANISER).exclude(pk=membership.pk).exists():
         raise Conflict("last_organiser", _("A club needs an organiser. Invite a colleague first."))
     membership.delete()
+    note(club.pk, gettext_noop("Removed %(name)s from the club's staff"), name=membership.user.username)

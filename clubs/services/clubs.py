@@ -1,12 +1,16 @@
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
 from clubs.models import Club, Installation, Membership, User
 from clubs.text import clean_text
+
+from .history import note
 
 
 @cache
@@ -26,6 +30,7 @@ def update_club(club: Club, *, name: str, time_zone: str) -> Club:
         raise Refused("unknown_time_zone", _("Choose a time zone such as America/Santo_Domingo."), "time_zone")
     club.name, club.time_zone = clean_text(name), time_zone
     club.save()
+    note(club.pk, gettext_noop("Named the club %(name)s, in %(zone)s"), name=club.name, zone=time_zone)
     return club
 
 
@@ -36,3 +41,10 @@ def remove_demo(club: Club) -> None:
         raise Conflict("not_a_demo", _("Only the demo club can be removed."))
     club.delete()
     Installation.objects.update(demo_removed=True)
+
+
+@transaction.atomic
+def delete_unused(owned: Any) -> None:
+    """Delete a club's player, pair or team. The database refuses once anything depends on it."""
+    note(owned.club_id, gettext_noop("Deleted %(name)s"), name=str(owned))
+    owned.delete()

@@ -1,30 +1,41 @@
-"""The desk: watching results come in, handing out links, and finishing."""
+"""The desk: the control room, the history, and finishing."""
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from django.contrib import admin
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from clubs.admin.base import admin_page, told
+from clubs.admin.base import CHANGES_A_PAGE, admin_page, told
 from clubs.errors import Conflict
-from clubs.pages import live_page
-from league.models import Fixture, Tournament
+from league.models import Clock, Fixture, FixtureMatch, Tournament
 from league.services import tournaments
-from league.services.board import cards_of
+from league.services.board import Card, cards_of
 from league.services.changing import has_draws_left, undecided
 from league.services.draws import check_ready
+from league.services.floor import on_the_floor
+from league.services.roll import Listed
 from league.services.standings import Standings
 from league.views.frame import about, stamp_of
 from league.views.layout import Stages
 from league.views.tournaments import champions
 from matches.models import Match
-from matches.services.links import live_links
+
+_STATES = {
+    "disputed": gettext_lazy("Disputed"),
+    "unconfirmed": gettext_lazy("To be confirmed"),
+    "late": gettext_lazy("Late"),
+    "playing": gettext_lazy("Playing"),
+    "queued": gettext_lazy("Queued"),
+}
 
 
 def desk_page(
-    request: HttpRequest, tournament: Tournament, tab: str, template: str = "", **context: Any
+    request: HttpRequest, tournament: Tournament, tab: str, template: str = "", /, **context: Any
 ) -> HttpResponse:
     template = f"admin/league/{template or tab}.html"
     return admin_page(request, template, **{"title": tournament.name, **about(tournament), "tab": tab, **context})
@@ -38,28 +49,49 @@ def desk(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if tournament.status == Tournament.Status.ENTRIES:
         return redirect("admin:league_tournament_entrants", tournament.pk)
 
-    def context() -> dict[str, Any]:
-        ranked, stages = Standings(tournament), Stages(tournament)
-        in_play = cards_of(tournament, ranked.roll, state=Fixture.State.PLAYING, draw__number__in=_in_play(tournament))
-        latest = tournament.group.matches.filter(status=Match.Status.FINISHED).order_by("-finished_at")[:8]
-        recent = list(latest.values_list("leg__fixture", flat=True))
-        finished = cards_of(tournament, ranked.roll, pk__in=recent, state=Fixture.State.DECIDED)
-        return {
-            **admin.site.each_context(request),
-            **about(tournament),
-            "title": tournament.name,
-            "tab": "desk",
-            "to_confirm": [card for card in in_play if card.status == Match.Status.UNCONFIRMED],
-            "playing": stages.headed([card for card in in_play if card.status == Match.Status.OPEN]),
-            "finished": sorted(finished, key=lambda card: recent.index(card.id)),
-            "champions": champions(tournament, ranked),
-            **next_step(tournament),
-        }
+    ranked, stages = Standings(tournament), Stages(tournament)
+    floor = on_the_floor(tournament, ranked.roll)
+    latest = tournament.group.matches.filter(status=Match.Status.FINISHED).order_by("-finished_at")[:6]
+    recent = list(latest.values_list("leg__fixture", flat=True))
+    finished = cards_of(tournament, ranked.roll, pk__in=recent, state=Fixture.State.DECIDED)
+    sorted_out: dict[str, list[Card]] = {state: [] for state in _STATES}
+    for card in floor:
+        sorted_out[_state_of(card)].append(card)
+    now = timezone.now()
+    deadlines = [leg.deadline for card in floor for leg in card.legs if leg.deadline and leg.deadline > now]
+    at_tables = {card.draw for card in floor if not card.queued}
+    return desk_page(
+        request,
+        tournament,
+        "desk",
+        stamp=stamp_of(tournament),
+        states=[(state, _STATES[state], cards, stages.headed(cards)) for state, cards in sorted_out.items()],
+        clocks=[(draw, stages.of_draw(draw.number)) for draw in tournament.drawn.filter(number__in=at_tables)],
+        next_deadline=Clock((min(deadlines) - now).total_seconds(), running=True) if deadlines else None,
+        finished=sorted(finished, key=lambda card: recent.index(card.id)),
+        champions=champions(tournament, ranked),
+        **door_counts(ranked.roll.values()),
+        **next_step(tournament, floor),
+    )
 
-    return live_page(request, "admin/league/desk.html", stamp=stamp_of(tournament), context=context)
+
+def _state_of(card: Card) -> str:
+    if card.is_disputed:
+        return "disputed"
+    if card.status == Match.Status.UNCONFIRMED:
+        return "unconfirmed"
+    return "queued" if card.queued else "late" if card.is_late else "playing"
 
 
-def next_step(tournament: Tournament) -> dict[str, Any]:
+def door_counts(roll: Collection[Listed]) -> dict[str, int]:
+    return {
+        "entered": len(roll),
+        "checked_in": sum(listed.checked_in for listed in roll),
+        "paid": sum(listed.paid for listed in roll),
+    }
+
+
+def next_step(tournament: Tournament, floor: Sequence[Card] = ()) -> dict[str, Any]:
     """The next draw, and what it is waiting for."""
     if tournament.stopped or not has_draws_left(tournament):
         return {}
@@ -73,38 +105,18 @@ def next_step(tournament: Tournament) -> dict[str, Any]:
     try:
         check_ready(tournament)
     except Conflict as conflict:
-        return {**step, "waiting_for": conflict.message}
+        tables = sorted({card.table or 0 for card in floor})
+        return {**step, "waiting_for": conflict.message, "waiting_tables": tables if len(tables) <= 12 else []}
     return step
 
 
-def _in_play(tournament: Tournament) -> list[int]:
-    """The draws that the desk is busy with. All of a round robin is open at once, so it takes those that have begun."""
-    playing = tournament.fixtures.filter(state=Fixture.State.PLAYING).values_list("draw__number", flat=True)
-    begun = playing.filter(draw__is_knockout=True) | playing.filter(legs__match__points__isnull=False)
-    return [*playing.order_by("draw__number")[:1], *begun.order_by().distinct()]
-
-
-def links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    cards = cards_of(
-        tournament, Standings(tournament).roll, state=Fixture.State.PLAYING, draw__number__in=_in_play(tournament)
-    )
-    legs = [(card, leg) for card in cards for leg in card.legs if leg.status != Match.Status.FINISHED]
-    found = {(link.subject_id, link.side): link for link in live_links([leg.id for _card, leg in legs])}
-    stages = Stages(tournament)
-    tables = [
-        {
-            "card": card,
-            "leg": leg,
-            "stage": stages.of(card),
-            "sides": [
-                (side.name, found.get((leg.id, leg.entrants.index(side.ids) + 1)))
-                for side in card.sides
-                if side.ids in leg.entrants
-            ],
-        }
-        for card, leg in legs
-    ]
-    return desk_page(request, tournament, "links", tables=tables)
+def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    changes = tournament.club.changes.filter(group_id=tournament.group_id)
+    page = Paginator(changes, CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    legs = FixtureMatch.objects.filter(match__in=[change.match_id for change in page if change.match_id])
+    places = {match: place for match, *place in legs.values_list("match", "fixture__draw__number", "fixture__table")}
+    lines = [(change, places.get(change.match_id or 0)) for change in page]
+    return desk_page(request, tournament, "history", changes=page, lines=lines)
 
 
 def finish(request: HttpRequest, tournament: Tournament) -> HttpResponse:

@@ -14,13 +14,15 @@ from clubs.admin.base import told
 from clubs.errors import refusals_shown_on
 from clubs.views import organiser, posted
 from league.forms.desk import EntrantForm, LeavingForm, PasteForm, ReplaceForm
-from league.models import Entrant, Tournament
+from league.models import Entrant, EntrantPlayer, SignUp, Tournament
 from league.services import absences, entries, line_ups
 from league.services.pasting import enter_pasted, player_called
+from league.services.player_links import player_links, replace_player_link
 from league.services.roll import roll_of
 from league.services.settings import misfit
+from league.services.sign_ups import is_open, waiting_list
 
-from .desk import desk_page, next_step
+from .desk import desk_page, door_counts, next_step
 from .review import reviewed
 
 
@@ -30,9 +32,12 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         with refusals_shown_on(form):
             count = len(enter_pasted(tournament, form.cleaned_data["names"]))
             messages.success(request, ngettext("%(count)d entered.", "%(count)d entered.", count) % {"count": count})
-            return _to_list(tournament)
+            return to_entrants(tournament)
     roll = list(roll_of(tournament).values())
-    context: dict[str, Any] = {"form": form, "roll": roll, "checked_in": sum(listed.checked_in for listed in roll)}
+    context: dict[str, Any] = {"form": form, "roll": roll, **door_counts(roll)}
+    asked = list(tournament.sign_ups.filter(status=SignUp.Status.ASKED))
+    context |= {"sign_ups": asked, "waiting": set(waiting_list(tournament)), "takes_sign_ups": is_open(tournament)}
+    context["alone"] = [one for one in asked if not one.partner] if tournament.entry == Tournament.Entry.PAIR else []
     if tournament.status == Tournament.Status.ENTRIES and len(roll) > 1:
         context |= {"misfit": misfit(tournament, len(roll)), **next_step(tournament)}
     return desk_page(request, tournament, "entrants", **context)
@@ -41,13 +46,25 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def seed_by_lot(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     with told(request, _("The seeds have been drawn by lot.")):
         entries.seed_by_lot(tournament)
-    return _to_list(tournament)
+    return to_entrants(tournament)
 
 
-def check_in(request: HttpRequest, tournament: Tournament, pk: int) -> HttpResponse:
+def tick(request: HttpRequest, tournament: Tournament, pk: int) -> HttpResponse:
+    """At the door: here, and paid."""
+    ticked = get_object_or_404(tournament.entrants, pk=pk)
     with told(request):
-        entries.check_in(get_object_or_404(tournament.entrants, pk=pk), present=request.POST.get("present") == "yes")
-    return _to_list(tournament, f"#entrant-{pk}")
+        if "paid" in request.POST:
+            entries.mark_paid(ticked, paid=request.POST["paid"] == "yes")
+        else:
+            entries.check_in(ticked, present=request.POST.get("present") == "yes")
+    return to_entrants(tournament, f"#entrant-{pk}")
+
+
+def new_link(request: HttpRequest, tournament: Tournament, pk: int) -> HttpResponse:
+    member = get_object_or_404(EntrantPlayer, tournament=tournament, pk=pk)
+    with told(request, _("The old link no longer works. Give them the new one.")):
+        replace_player_link(member)
+    return redirect("admin:league_tournament_entrant", tournament.pk, member.entrant_id)
 
 
 def entrant(request: HttpRequest, tournament: Tournament, pk: int) -> HttpResponse:
@@ -83,6 +100,7 @@ def entrant(request: HttpRequest, tournament: Tournament, pk: int) -> HttpRespon
         entrant=shown,
         listed=roll_of(tournament, only=[pk])[pk],
         is_drawn=shown.slots.exclude(fixture__draw__published_at=None).exists(),
+        links=[(member, link) for member in shown.members.all() for link in player_links([member.pk])],
         details_form=details,
         replace_form=replace,
         leave_form=leave,
@@ -97,15 +115,16 @@ def _ways_to_leave(request: HttpRequest, shown: Entrant) -> dict[str, Callable[[
         "withdraw": lambda reason: absences.withdraw(shown, by=by, reason=reason),
         "disqualify": lambda reason: absences.withdraw(shown, by=by, reason=reason, disqualify=True),
         "return": lambda reason: absences.come_back(shown),
+        "reinstate": lambda reason: absences.reinstate(shown),
     }
 
 
 def _done(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     messages.success(request, _("Done."))
-    return _to_list(tournament)
+    return to_entrants(tournament)
 
 
-def _to_list(tournament: Tournament, fragment: str = "") -> HttpResponse:
+def to_entrants(tournament: Tournament, fragment: str = "") -> HttpResponse:
     response = redirect("admin:league_tournament_entrants", tournament.pk)
     response["Location"] += fragment
     return response

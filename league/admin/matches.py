@@ -8,23 +8,25 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
 from django.utils.translation import gettext as _
 
-from clubs.admin.base import ClubScopedAdmin, admin_page, clubs_of, told
+from clubs.admin.base import ClubScopedAdmin, admin_page, told
 from clubs.errors import Conflict, Refused
 from clubs.models import Player
 from clubs.views import organiser, posted
-from league.forms.desk import ForfeitForm, LineUpForm
-from league.models import Fixture
+from league.forms.desk import ForfeitForm, LineUpForm, PenaltyForm
+from league.models import Entrant, Fixture
+from league.services import penalties
 from league.services.line_ups import name_line_up
 from league.services.results import declare_absent
 from league.views.sheets import in_tournaments, sheet_context, sheet_stamp
 from matches.forms.rounds import CorrectionForm, TotalsForm, VersionForm, VoidForm, as_typed
 from matches.models import Match
 from matches.services import links, sheets
-from matches.views.reporting import next_round_form, take_round
+from matches.services.disputes import drop_disputes
+from matches.views.reporting import next_round_form, preview_round, take_round
 
 from .desk import to_desk
 from .review import reviewed
@@ -34,18 +36,22 @@ from .review import reviewed
 class MatchAdmin(ClubScopedAdmin[Match]):
     def get_urls(self) -> list[URLPattern]:
         return [
-            self.route("", sheet),
+            self.route("", sheet, stamp=sheet_stamp),
+            self.route("let-stand/", let_stand, post=True),
+            self.route("penalties/<int:pk>/reverse/", reverse_penalty, post=True),
             self.route("confirm/", confirm, post=True),
             self.route("rounds/<int:number>/", correct),
             self.route("links/<int:side>/replace/", replace_link, post=True),
         ]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        return in_tournaments().filter(club__in=clubs_of(request))
+    def of_any_club(self) -> QuerySet[Match]:
+        return in_tournaments()
 
 
 def sheet(request: HttpRequest, match: Match) -> HttpResponse:
     context, by, asked = sheet_context(match), organiser(request).as_actor(), request.POST.get("do")
+    if "preview" in request.GET:
+        return preview_round(request, context["shown"])
     shown, card, version = context["shown"], context["card"], {"version": match.version}
     entrants = [listed for side in card.sides for listed in side.entrants]
     absent = forfeit.absent if (forfeit := match.leg.fixture.forfeits.last()) else []
@@ -56,6 +62,7 @@ def sheet(request: HttpRequest, match: Match) -> HttpResponse:
     totals = TotalsForm(data("totals"), sides=shown.side_names, initial=version, auto_id="totals_%s")
     void = VoidForm(data("void_totals"), initial=version, auto_id="void_%s")
     forfeits = ForfeitForm(data("forfeit"), entrants=entrants, initial={"absent": absent}, auto_id="forfeit_%s")
+    penalty = PenaltyForm(data("penalty"), entrants=entrants, target=match.rules.target, auto_id="penalty_%s")
     line_up = _line_up_form(match, data("line_up"))
     changes: dict[forms.Form, Callable[[dict[str, Any]], object]] = {
         totals: lambda said: sheets.enter_totals(
@@ -63,6 +70,9 @@ def sheet(request: HttpRequest, match: Match) -> HttpResponse:
         ),
         void: lambda said: sheets.void_totals(match.pk, by=by, **said),
         forfeits: lambda said: declare_absent(match.leg.fixture, by=by, **said),
+        penalty: lambda said: penalties.penalise(
+            match.leg, by=by, **{**said, "entrant": Entrant.objects.get(pk=said["entrant"])}
+        ),
         line_up: lambda said: _name_line_ups(match, said),
     }
     for form, change in changes.items():
@@ -85,6 +95,8 @@ def sheet(request: HttpRequest, match: Match) -> HttpResponse:
         void_form=void,
         forfeit_form=forfeits,
         line_up_form=line_up,
+        penalty_form=penalty,
+        table_link=side_links.get(links.WHOLE_TABLE),
         links=[(side, side_links[side.number]) for side in shown.sides if side.number in side_links],
         forfeits=match.leg.fixture.forfeits.all(),
     )
@@ -123,6 +135,20 @@ def confirm(request: HttpRequest, match: Match) -> HttpResponse:
         with told(request, _("The result is confirmed.")):
             sheets.confirm_sheet(match.pk, by=organiser(request).as_actor(), **form.cleaned_data)
             return to_desk(match.leg.fixture.tournament)
+    return _to_sheet(match)
+
+
+def let_stand(request: HttpRequest, match: Match) -> HttpResponse:
+    with told(request, _("The dispute is closed, and the sheet stands.")):
+        drop_disputes(match.pk, by=organiser(request).as_actor())
+    return _to_sheet(match)
+
+
+def reverse_penalty(request: HttpRequest, match: Match, pk: int) -> HttpResponse:
+    penalty, by = get_object_or_404(match.leg.penalties, pk=pk), organiser(request).as_actor()
+    with told(request):
+        if review := reviewed(request, match.leg.fixture.tournament, lambda: penalties.reverse_penalty(penalty, by=by)):
+            return review
     return _to_sheet(match)
 
 

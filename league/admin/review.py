@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from clubs.admin.base import admin_page
@@ -32,6 +33,7 @@ def reviewed(request: HttpRequest, tournament: Tournament, change: Callable[[], 
         title=_("This is what would change"),
         tournament=tournament,
         effect=effect,
+        back=reverse("admin:league_tournament_desk", args=[tournament.pk]),
         moved=[(stages.of(old), old, new) for old, new in effect.moved],
         discarded=[(stages.of(card), card) for card in effect.discarded],
         ranks=effect.ranks[:RANKS_SHOWN],

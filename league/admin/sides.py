@@ -60,8 +60,8 @@ class TeamAdmin(ClubScopedAdmin[Team]):
     search_fields = ["name"]
     ordering = ["name"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
-        return super().get_queryset(request).select_related("club").prefetch_related("roster__player")
+    def of_any_club(self) -> QuerySet[Team]:
+        return Team.objects.select_related("club").prefetch_related("roster__player")
 
     @admin.display(description=_("Players"))
     def players(self, team: Team) -> str:

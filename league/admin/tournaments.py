@@ -16,10 +16,10 @@ from league.forms.ranking import RankingForm
 from league.forms.tournaments import TournamentForm
 from league.models import Tournament
 from league.services.tournaments import create_tournament, update_tournament
-from league.views.frame import about, stamped
+from league.views.frame import about, stamp_of, stamped
 from matches.forms.rules import RulesForm
 
-from . import desk, draws, entrants
+from . import desk, draws, entrants, fast_entry, hall, paper
 
 
 def _folded(title: Any, *fields: Any) -> tuple[Any, Any]:
@@ -38,7 +38,8 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
         (None, {"fields": ["club", "name", "format", ("entry", "table_size", "team_matches", "legs")]}),
         (None, {"fields": [("draws", "groups", "qualifiers"), "sure", "third_place", "second_final"]}),
         (None, {"fields": ["last_draw_by_rank", ("rules", "target")]}),
-        _folded(_("On the night"), "confirmation", "public", "check_in", "apart_draws", ("best_of", "final_best_of")),
+        _folded(_("Entries"), "public", "sign_up", "cap", "check_in"),
+        _folded(_("On the night"), ("confirmation", "tables"), "apart_draws", ("best_of", "final_best_of")),
         _folded(_("House rules"), RulesForm.LINES[:3], RulesForm.LINES[3:]),
         _folded(
             _("Standings"),
@@ -50,15 +51,24 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
 
     def get_urls(self) -> list[URLPattern]:
         return [
-            self.route("desk/", desk.desk),
-            self.route("links/", desk.links),
+            self.route("desk/", desk.desk, stamp=stamp_of),
+            self.route("entry/", fast_entry.fast_entry, scorekeepers=True, stamp=stamp_of),
+            self.route("history/", desk.history),
+            self.route("links/", paper.links),
+            self.route("print/", paper.printing),
+            *(self.route(f"print/{view.__name__.replace('_', '-')}/", view) for view in paper.PRINTS),
+            self.route("draws/<int:pk>/clock/", hall.clock, post=True),
+            self.route("announcements/", hall.announce, post=True),
+            self.route("announcements/<int:pk>/take-down/", hall.take_down, post=True),
+            self.route("sign-ups/<int:pk>/", hall.answer_sign_up, post=True),
+            self.route("members/<int:pk>/new-link/", entrants.new_link, post=True),
             self.route("finish/", desk.finish),
             self.route("reopen/", desk.reopen, post=True),
             self.route("remove/", desk.remove),
             self.route("entrants/", entrants.entrants),
             self.route("entrants/by-lot/", entrants.seed_by_lot, post=True),
             self.route("entrants/<int:pk>/", entrants.entrant),
-            self.route("entrants/<int:pk>/check-in/", entrants.check_in, post=True),
+            self.route("entrants/<int:pk>/tick/", entrants.tick, post=True),
             self.route("draws/", draws.draws),
             self.route("draws/next/", draws.next_draw, post=True),
             self.route("draws/<int:pk>/publish/", draws.publish, post=True),
@@ -66,8 +76,8 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             *super().get_urls(),
         ]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
-        return stamped(super().get_queryset(request))
+    def of_any_club(self) -> QuerySet[Tournament]:
+        return stamped(Tournament.objects.all())
 
     @admin.display(description=_("name"), ordering="name")
     def desk_link(self, tournament: Tournament) -> str:

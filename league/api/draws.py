@@ -11,7 +11,7 @@ from clubs.api.access import HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId
 from league.formats.plan import Section
 from league.models import Draw, Entrant, Fixture
-from league.services import draws, swaps
+from league.services import clock, draws, swaps
 from league.services.board import Card, cards_of
 from league.services.results import declare_absent
 from league.services.roll import roll_of
@@ -35,6 +35,7 @@ class FixtureSerializer(serializers.Serializer):
     section = serializers.ChoiceField([str(section) for section in Section])
     group = serializers.CharField(source="group_name", allow_blank=True)
     table = serializers.IntegerField(allow_null=True)
+    turn = serializers.IntegerField(help_text="Its place in the queue for that table.")
     state = serializers.ChoiceField(Fixture.State.choices)
     bye = serializers.BooleanField(source="is_bye")
     repeats = serializers.BooleanField(help_text="A rematch, or repeated partners.")
@@ -50,12 +51,15 @@ class ChangedFixtureSerializer(FixtureSerializer):
 
 
 class DrawSerializer(serializers.ModelSerializer):
+    seconds_left = serializers.FloatField(source="clock.seconds_left", allow_null=True, read_only=True)
+    clock_running = serializers.BooleanField(source="clock.running", allow_null=True, read_only=True)
+
     class Meta:
         model = Draw
-        fields = ["id", "tournament", "number", "is_knockout", "seed", "published_at"]
+        fields = ["id", "tournament", "number", "is_knockout", "seed", "published_at", "seconds_left", "clock_running"]
 
 
-class SwappedDrawSerializer(DrawSerializer):
+class WarnedDrawSerializer(DrawSerializer):
     warnings = serializers.ListField(child=serializers.CharField())
 
     class Meta(DrawSerializer.Meta):
@@ -69,13 +73,17 @@ class NewDrawSerializer(serializers.Serializer):
     number = serializers.IntegerField(default=None, help_text="409 unless the next draw has this number.")
 
 
-class OwnEntrant(OwnId):
-    club_path = "tournament__club"
+class ClockSerializer(serializers.Serializer):
+    do = serializers.ChoiceField(clock.BUTTONS)
+    minutes = serializers.IntegerField(default=None, help_text="To start with, or to add.")
 
 
 class SwapSerializer(serializers.Serializer):
     entrants = serializers.ListField(
-        child=OwnEntrant(queryset=Entrant.objects.all()), min_length=2, max_length=2, required=False
+        child=OwnId(queryset=Entrant.objects.all(), club_path="tournament__club"),
+        min_length=2,
+        max_length=2,
+        required=False,
     )
     tables = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=9999), min_length=2, max_length=2, required=False
@@ -105,7 +113,14 @@ class DrawViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         draws.publish_draw(self.get_object())
         return self.answer(DrawSerializer, self.get_object())
 
-    @extend_schema(request=SwapSerializer, responses=SwappedDrawSerializer)
+    @extend_schema(request=ClockSerializer)
+    @action(detail=True, methods=["post"], url_path="clock")
+    def work_clock(self, request: Request, pk: str) -> Response:
+        draw, said = self.get_object(), self.read(ClockSerializer)
+        clock.work_clock(draw, said["do"], said["minutes"])
+        return self.answer(DrawSerializer, draw)
+
+    @extend_schema(request=SwapSerializer, responses=WarnedDrawSerializer)
     @action(detail=True, methods=["post"])
     def swap(self, request: Request, pk: str) -> Response:
         """Exchange two entrants who haven't played, or two tables."""

@@ -9,12 +9,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.access import HasTokenToWrite
+from clubs.addresses import shared_address
+from clubs.api.access import HasToken, HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId, PageUrl
 from clubs.api.players import NameField
 from clubs.models import Player
 from league.models import Entrant, Pair, Team
 from league.services import absences, entries, line_ups
+from league.services.player_links import player_links
 
 from .effects import CarefulSerializer, EffectSerializer, carefully
 
@@ -31,6 +33,17 @@ class EntrantChangeSerializer(serializers.Serializer):
     seed = serializers.IntegerField(min_value=1, max_value=10**6, required=False, allow_null=True)
     home_club = NameField(required=False, allow_blank=True, help_text="Used to keep clubmates apart.")
     checked_in = serializers.BooleanField(required=False)
+
+
+class EntrantUpdateSerializer(EntrantChangeSerializer):
+    paid = serializers.BooleanField(required=False)
+    fixed_table = serializers.IntegerField(required=False, allow_null=True, help_text="For a player who can't move.")
+
+
+class PrivateSerializer(serializers.Serializer):
+    paid = serializers.BooleanField()
+    fixed_table = serializers.IntegerField(allow_null=True)
+    links = serializers.DictField(child=serializers.URLField(), help_text="Each player's private link, by their id.")
 
 
 class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
@@ -64,7 +77,7 @@ class ChangedEntrantSerializer(EntrantSerializer):
         fields = [*EntrantSerializer.Meta.fields, "effect"]
 
 
-class SitOutSerializer(CarefulSerializer):
+class FromDrawSerializer(CarefulSerializer):
     draw = serializers.IntegerField(min_value=1, max_value=10_000, default=None, help_text="The next, if left out.")
 
 
@@ -80,15 +93,29 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
     club_path = "tournament__club"
     public = Q(tournament__public=True)
 
-    @extend_schema(request=EntrantChangeSerializer)
+    @extend_schema(request=EntrantUpdateSerializer)
     @transaction.atomic
     def partial_update(self, request: Request, pk: str) -> Response:
-        entrant, said = self.get_object(), self.read(EntrantChangeSerializer)
+        entrant, said = self.get_object(), self.read(EntrantUpdateSerializer)
         if "checked_in" in said:
             entries.check_in(entrant, present=said.pop("checked_in"))
+        if "paid" in said:
+            entries.mark_paid(entrant, paid=said.pop("paid"))
         if said:
-            entries.update_entrant(entrant, **{"seed": entrant.seed, "home_club": entrant.home_club, **said})
+            stored = {name: getattr(entrant, name) for name in ("seed", "home_club", "fixed_table")}
+            entries.update_entrant(entrant, **{**stored, **said})
         return self.answer(EntrantSerializer, entrant)
+
+    @extend_schema(responses=PrivateSerializer)
+    @action(detail=True, permission_classes=[HasToken], public=None)
+    def private(self, request: Request, pk: str) -> Response:
+        """What only the club may know."""
+        entrant = self.get_object()
+        players = {member.pk: member.player_id for member in entrant.members.all()}
+        links = {
+            players[one.subject_id]: shared_address(request, one.get_absolute_url()) for one in player_links(players)
+        }
+        return Response({"paid": entrant.paid, "fixed_table": entrant.fixed_table, "links": links})
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Remove an entrant who isn't in any draw."""
@@ -108,17 +135,24 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
             lambda entrant, said: absences.withdraw(entrant, by=self.actor, reason=said["reason"], disqualify=True)
         )
 
-    @extend_schema(request=SitOutSerializer, responses=ChangedEntrantSerializer)
+    @extend_schema(request=FromDrawSerializer, responses=ChangedEntrantSerializer)
     @action(detail=True, methods=["post"])
     def sit_out(self, request: Request, pk: str) -> Response:
         return self._change(
             lambda entrant, said: absences.sit_out(entrant, by=self.actor, draw=said["draw"], reason=said["reason"])
         )
 
-    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @extend_schema(request=FromDrawSerializer, responses=ChangedEntrantSerializer)
     @action(detail=True, methods=["post"], url_path="return")
     def come_back(self, request: Request, pk: str) -> Response:
-        return self._change(lambda entrant, said: absences.come_back(entrant))
+        """Take part again. What was missed stays missed."""
+        return self._change(lambda entrant, said: absences.come_back(entrant, draw=said["draw"]))
+
+    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @action(detail=True, methods=["post"])
+    def reinstate(self, request: Request, pk: str) -> Response:
+        """Take back a withdrawal as a mistake, with the forfeits that it caused."""
+        return self._change(lambda entrant, said: absences.reinstate(entrant))
 
     @extend_schema(request=ReplaceSerializer)
     @action(detail=True, methods=["post"])
@@ -129,6 +163,6 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         return self.answer(EntrantSerializer, self.get_object())
 
     def _change(self, change: Callable[[Entrant, dict[str, Any]], None]) -> Response:
-        entrant, said = Entrant.objects.get(pk=self.get_object().pk), self.read(SitOutSerializer)
+        entrant, said = Entrant.objects.get(pk=self.get_object().pk), self.read(FromDrawSerializer)
         effect = carefully(entrant.tournament, said, lambda: change(entrant, said))
         return self.answer(EntrantSerializer, self.get_object(), **effect)

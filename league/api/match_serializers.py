@@ -6,6 +6,7 @@ from django.urls import reverse
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from clubs.addresses import shared_address
 from clubs.api.errors import ErrorSerializer
 from league.models import FixtureMatch
 from matches.api.rounds import RoundSerializer
@@ -62,7 +63,7 @@ class MatchSerializer(serializers.ModelSerializer):
         list_serializer_class = MatchListSerializer
         fields = [
             *("id", "status", "version", "tournament", "fixture", "draw", "table", "rules", "target", "players"),
-            *("pairs", "winner", "next_opener", "sides", "rounds", "url"),
+            *("pairs", "winner", "next_opener", "disputed", "deadline", "sides", "rounds", "url"),
         ]
 
     @extend_schema_field(SideSerializer(many=True))
@@ -136,5 +137,5 @@ def _entrants(leg: FixtureMatch, side: int) -> list[int]:
 
 def _links(matches: Iterable[Match], context: Mapping[str, Any]) -> dict[tuple[int, int], str]:
     own = [match.pk for match in matches if match.club_id == context["club_id"]]
-    absolute = context["request"].build_absolute_uri
-    return {(link.subject_id, link.side): absolute(link.get_absolute_url()) for link in live_links(own)}
+    base = shared_address(context["request"])
+    return {(link.subject_id, link.side): base + link.get_absolute_url() for link in live_links(own)}

@@ -11,10 +11,13 @@ from rest_framework.response import Response
 from clubs.api.access import HasToken, HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId
 from clubs.models import Player
+from league.models import Entrant, Penalty
 from league.services.line_ups import name_line_up
+from league.services.penalties import penalise
 from matches.api.rounds import EXAMPLE, ReportSerializer, RoundSerializer, read_for_match
 from matches.models import Match
 from matches.services import sheets
+from matches.services.disputes import drop_disputes
 from matches.services.links import replace_link
 
 from .effects import CarefulSerializer, carefully
@@ -55,11 +58,17 @@ class TotalsSerializer(AmendSerializer):
 
 
 class OneSideSerializer(serializers.Serializer):
-    side = serializers.IntegerField(min_value=1, max_value=4)
+    side = serializers.IntegerField(min_value=0, max_value=4, help_text="For a link, 0 is the whole table's.")
 
 
 class LineUpSerializer(OneSideSerializer):
     players = serializers.ListField(child=OwnId(queryset=Player.objects.all()), max_length=2)
+
+
+class NewPenaltySerializer(CarefulSerializer):
+    entrant = OwnId(queryset=Entrant.objects.all(), club_path="tournament__club")
+    kind = serializers.ChoiceField(Penalty.Kind.choices)
+    points = serializers.IntegerField(default=None, help_text="For a loss of points. By default 20% of the target.")
 
 
 class MatchViewSet(mixins.RetrieveModelMixin, ClubViewSet):
@@ -130,6 +139,21 @@ class MatchViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         match = self.get_object()
         sheets.confirm_sheet(match.pk, by=self.actor, **self.read(VersionSerializer))
         return self._fresh(match)
+
+    @extend_schema(request=None, responses=MatchSerializer)
+    @action(detail=True, methods=["post"])
+    def let_stand(self, request: Request, pk: str) -> Response:
+        """Close the players' disputes without changing the sheet."""
+        drop_disputes((match := self.get_object()).pk, by=self.actor)
+        return self._fresh(match)
+
+    @extend_schema(request=NewPenaltySerializer, responses={201: ChangedMatchSerializer, 200: ChangedMatchSerializer})
+    @action(detail=True, methods=["post"])
+    def penalties(self, request: Request, pk: str) -> Response:
+        match, said = self.get_object(), self.read(NewPenaltySerializer)
+        asked = {name: said[name] for name in ("entrant", "kind", "reason", "points")}
+        effect = carefully(match.leg.fixture.tournament, said, lambda: penalise(match.leg, by=self.actor, **asked))
+        return self._fresh(match, status=status.HTTP_200_OK if said["preview"] else status.HTTP_201_CREATED, **effect)
 
     @extend_schema(request=OneSideSerializer, responses=MatchSerializer)
     @action(detail=True, methods=["post"])

@@ -3,7 +3,7 @@ from rest_framework import mixins, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.base import ClubViewSet, OwnId, one_or_many
+from clubs.api.base import ClubViewSet, DeletesUnused, OwnId, one_or_many
 from clubs.api.players import NameField
 from clubs.errors import Refused
 from clubs.models import Player
@@ -32,7 +32,7 @@ class PairSerializer(serializers.ModelSerializer):
         fields = ["id", "players", "name"]
 
 
-class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
     queryset = Pair.objects.all()
     serializer_class = PairSerializer
 
@@ -60,7 +60,7 @@ class TeamSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "players"]
 
 
-class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
     queryset = Team.objects.prefetch_related("roster")
     serializer_class = TeamSerializer
 

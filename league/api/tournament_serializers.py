@@ -9,6 +9,7 @@ from clubs.api.players import NameField
 from league.models import Tournament
 from league.ranking.measures import PRESETS, Measure
 from league.ranking.scoring import ByeCounts
+from league.services.settings import misfit
 from matches.api.rules import SettingSerializer
 from matches.models import MatchGroup
 
@@ -63,6 +64,13 @@ class MeasuresField(serializers.Field):
         return list(map(str, value))
 
 
+def warnings_about(tournament: Tournament) -> list[str]:
+    """Any setting that doesn't fit those who have entered so far."""
+    entrants = getattr(tournament, "entrant_count", 0)
+    problem = misfit(tournament, entrants) if entrants > 1 else None
+    return [problem.message] if problem else []
+
+
 class TournamentSerializer(SettingSerializer):
     name = NameField()
     format = serializers.ChoiceField(Tournament.Format.choices)
@@ -71,6 +79,7 @@ class TournamentSerializer(SettingSerializer):
     scoring = ScoringSerializer(required=False)
     sure = serializers.BooleanField(default=False, write_only=True, help_text="Keep a setting that was questioned.")
     url = PageUrl()
+    warnings = serializers.SerializerMethodField()
 
     class Meta:
         model = Tournament
@@ -78,6 +87,9 @@ class TournamentSerializer(SettingSerializer):
             *("id", "url", "status", "club", "name", "format", *SettingSerializer.SETTING, "public", "confirmation"),
             *("check_in", "third_place", "second_final", "legs", "draws", "apart_draws", "last_draw_by_rank"),
             *("groups", "qualifiers", "teams", "team_matches", "best_of", "final_best_of", "measures", "scoring"),
-            "sure",
+            *("tables", "sign_up", "cap", "sure", "warnings"),
         ]
         read_only_fields = ["club"]
+
+    def get_warnings(self, tournament: Tournament) -> list[str]:
+        return warnings_about(tournament)

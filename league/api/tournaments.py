@@ -18,11 +18,11 @@ from league.services.standings import Standings
 from matches.api.rules import apply_setting
 from matches.models import Match
 
-from .draws import DrawSerializer, FixtureSerializer, NewDrawSerializer
+from .draws import DrawSerializer, FixtureSerializer, NewDrawSerializer, WarnedDrawSerializer
 from .entrants import EntrantSerializer, with_names
 from .match_serializers import MatchSerializer, with_sheets
 from .standings import RowSerializer, StandingsQuery, describe_row
-from .tournament_serializers import TournamentSerializer
+from .tournament_serializers import TournamentSerializer, warnings_about
 
 
 class DrawQuery(serializers.Serializer):
@@ -34,7 +34,7 @@ class MatchQuery(DrawQuery):
 
 
 class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
-    queryset = Tournament.objects.select_related("group")
+    queryset = Tournament.objects.select_related("group").for_listing()
     serializer_class = TournamentSerializer
     permission_classes = [HasTokenToWrite]
     public = Q(public=True)
@@ -91,12 +91,12 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
         drawn = tournament.drawn.all() if self._owns(tournament) else tournament.drawn.exclude(published_at=None)
         return self.answer_page(DrawSerializer, drawn)
 
-    @extend_schema(request=NewDrawSerializer, responses={201: DrawSerializer})
+    @extend_schema(request=NewDrawSerializer, responses={201: WarnedDrawSerializer})
     @draws.mapping.post
     def draw(self, request: Request, pk: str) -> Response:
         """Make the next draw. A bracket or a round robin needs only one call."""
-        draw = make_draw(self.get_object(), **self.read(NewDrawSerializer))
-        return self.answer(DrawSerializer, draw, status.HTTP_201_CREATED)
+        draw = make_draw(tournament := self.get_object(), **self.read(NewDrawSerializer))
+        return self.answer(DrawSerializer, draw, status.HTTP_201_CREATED, warnings=warnings_about(tournament))
 
     @extend_schema(parameters=[DrawQuery], responses=FixtureSerializer(many=True))
     @action(detail=True)

@@ -8,6 +8,7 @@ from matches.api.rounds import CheckRoundView
 from .draws import DrawViewSet, FixtureViewSet
 from .entrants import EntrantViewSet
 from .matches import MatchViewSet
+from .night import AnnouncementViewSet, ChangeViewSet, PenaltyViewSet, SignUpViewSet
 from .sides import PairViewSet, TeamViewSet
 from .tournaments import TournamentViewSet
 
@@ -22,6 +23,10 @@ router.register("entrants", EntrantViewSet)
 router.register("draws", DrawViewSet)
 router.register("fixtures", FixtureViewSet)
 router.register("matches", MatchViewSet)
+router.register("penalties", PenaltyViewSet)
+router.register("announcements", AnnouncementViewSet)
+router.register("sign_ups", SignUpViewSet)
+router.register("changes", ChangeViewSet)
 router.register("exhibitions", ExhibitionViewSet)
 router.register("exhibition_schedules", ScheduleViewSet)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import rustworkx
 
@@ -9,6 +10,7 @@ Cost = Callable[[int, int], int]
 
 NARROW = 16
 """How many neighbours each may meet at first. The full graph of 2,000 takes some hundred times as long to solve."""
+BLOCK = 64
 WHOLE_UP_TO = 100
 """A list this short is solved on the full graph at once, so its matching is the cheapest there is."""
 
@@ -39,6 +41,26 @@ def pair_off(
         if matching and (width >= size or good_enough(matching, width)):
             return matching
         width *= 3
+
+
+def pair_off_in_blocks(size: int, cost: Cost, byes: Byes) -> Matching | None:
+    """Pair each stretch of a long list by itself, so that the time grows only in step with the list.
+
+    The cuts may cost something, so the caller has to judge the result. Byes come from the last stretch.
+    """
+    pairs: list[tuple[int, int]] = []
+    for start, end in pairwise([*range(0, max(size - BLOCK, 1), BLOCK), size]):
+        candidates = [one - start for one in byes.candidates if one >= start]
+        last = Byes(byes.count, candidates, _from(start, byes.cost)) if end == size else None
+        found = _cheapest(end - start, _from(start, cost), last, NARROW)
+        if found is None:
+            return None
+        pairs += [(start + one, start + other) for one, other in found.pairs]
+    return Matching(pairs, [start + one for one in found.byes]) if found else None
+
+
+def _from(start: int, cost: Callable[..., int]) -> Callable[..., int]:
+    return lambda *positions: cost(*[start + position for position in positions])
 
 
 def _cheapest(size: int, cost: Cost, byes: Byes | None, width: int) -> Matching | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 from .history import History
-from .matching import Byes, Matching, pair_off
+from .matching import WHOLE_UP_TO, Byes, Matching, pair_off, pair_off_in_blocks
 from .plan import Pairing, Plan
 
 WIDEST_FOR_CLUBS = 144
@@ -64,8 +64,17 @@ def swiss(
 
     due = set(history.due_a_bye(ranked, size % 2)[1])
     byes = Byes(size % 2, [one for one in range(size) if ranked[one] in due], bye_cost)
-    found = pair_off(size, cost, byes=byes, good_enough=good_enough)
+    found = pair_off_in_blocks(size, cost, byes) if size > WHOLE_UP_TO else None
+    if not (found and good_enough(found, 0) and _has_closest_records(found, record)):
+        found = pair_off(size, cost, byes=byes, good_enough=good_enough)
     return [
         *(Pairing.of(ranked[one], ranked[other], repeats=ranked[other] in met[one]) for one, other in found.pairs),
         *(Pairing.of(ranked[one]) for one in found.byes),
     ]
+
+
+def _has_closest_records(matching: Matching, record: Sequence[int]) -> bool:
+    """No pairing has closer records than going straight down the list."""
+    playing = sorted(record[one] for pair in matching.pairs for one in pair)
+    least = sum((one - other) ** 2 for one, other in zip(playing[::2], playing[1::2], strict=True))
+    return sum((record[one] - record[other]) ** 2 for one, other in matching.pairs) == least

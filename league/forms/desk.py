@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Player
 from clubs.text import NAME_LENGTH
-from league.models import Entrant, Tournament
+from league.models import Entrant, Penalty, Tournament
+from league.services.penalties import usual_points
 from league.services.roll import Listed
 from matches.forms.fields import NumberField
 from matches.forms.rounds import reason_field
@@ -40,6 +41,9 @@ class EntrantForm(forms.Form):
     )
     home_club = forms.CharField(
         label=_("Plays for"), required=False, max_length=NAME_LENGTH, help_text=_("Used to keep clubmates apart.")
+    )
+    fixed_table = NumberField(
+        label=_("Always at table"), required=False, help_text=_("For a player who can't move about.")
     )
 
 
@@ -85,6 +89,27 @@ class ForfeitForm(forms.Form):
             widget=forms.CheckboxSelectMultiple,
         )
         self.fields["reason"] = reason_field(required=False)
+
+
+class PenaltyForm(forms.Form):
+    def __init__(self, *args: Any, entrants: list[Listed], target: int, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        kind = Penalty.Kind
+        losses = [(f"points {n}", _("Loss of %(points)d points") % {"points": n}) for n in usual_points(target)]
+        kinds = [kind.choices[0], *losses, (kind.POINTS.value, _("Loss of other points")), *kind.choices[2:]]
+        self.fields["entrant"] = _entrant_choice(_("Who"), entrants)
+        self.fields["kind"] = forms.ChoiceField(label=_("Penalty"), choices=kinds)
+        self.fields["points"] = NumberField(label=_("Other points"), required=False)
+        self.fields["points"].widget.attrs["data-shown-for"] = kind.POINTS.value
+        self.fields["reason"] = reason_field()
+
+    def clean(self) -> None:
+        said = self.cleaned_data
+        said["kind"], _space, usual = said.get("kind", "").partition(" ")
+        if usual:
+            said["points"] = int(usual)
+        elif said["kind"] == Penalty.Kind.POINTS and said.get("points") is None and "points" not in self.errors:
+            self.add_error("points", _("Type how many points."))
 
 
 class LineUpForm(forms.Form):

@@ -38,7 +38,7 @@ _SHOWN_FOR: dict[str, Sequence[str]] = {
     "places_of_three": [Format.TABLES],
 }
 """A script hides each of these unless one of the values is chosen."""
-_NUMBERS = ["draws", "apart_draws", "groups", "qualifiers", "team_matches", "best_of", "final_best_of"]
+_NUMBERS = ["draws", "apart_draws", "groups", "qualifiers", "team_matches", "best_of", "final_best_of", "tables", "cap"]
 
 
 class FormatSelect(forms.RadioSelect):
@@ -56,13 +56,15 @@ class TournamentForm(RankingForm, RulesForm):
     class Meta:
         model = Tournament
         fields = [
-            *("club", "name", "format", "public", "check_in", "third_place", "second_final", "legs"),
+            *("club", "name", "format", "public", "check_in", "sign_up", "third_place", "second_final", "legs"),
             *("last_draw_by_rank", *_NUMBERS),
         ]
         field_classes = dict.fromkeys(_NUMBERS, NumberField)
         widgets = {"format": FormatSelect}
         help_texts = {
             "draws": _("Empty: chosen to suit the number who enter."),
+            "tables": _("Empty: enough for everybody. With too few, matches queue."),
+            "cap": _("Empty: no limit. Whoever signs up beyond it goes on a waiting list."),
             "groups": _("Empty: groups of about four."),
             "qualifiers": _(
                 "From each group; empty means 2. In a Swiss, from the whole field; empty means no playoff."

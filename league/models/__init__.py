@@ -1,11 +1,14 @@
-from .draws import Draw, Fixture, FixtureMatch, Slot
+from .draws import Clock, Draw, Fixture, FixtureMatch, Slot
 from .entrants import Absence, Entrant, EntrantPlayer
-from .outcomes import Forfeit, Outcome
+from .hall import Announcement, SignUp
+from .outcomes import Forfeit, Outcome, Penalty
 from .sides import Pair, Team, TeamPlayer
 from .tournaments import Tournament
 
 __all__ = [
     "Absence",
+    "Announcement",
+    "Clock",
     "Draw",
     "Entrant",
     "EntrantPlayer",
@@ -14,6 +17,8 @@ __all__ = [
     "Forfeit",
     "Outcome",
     "Pair",
+    "Penalty",
+    "SignUp",
     "Slot",
     "Team",
     "TeamPlayer",

@@ -1,10 +1,31 @@
+import math
+from dataclasses import dataclass
+
 from django.db import models
+from django.utils import timezone
 
 from league.formats.plan import Section, Takes
 from matches.models import Match
 
 from .entrants import Entrant
 from .tournaments import Tournament
+
+
+@dataclass(frozen=True)
+class Clock:
+    seconds_left: float
+    running: bool
+
+    def __str__(self) -> str:
+        return "{}:{:02}".format(*divmod(max(math.ceil(self.seconds_left), 0), 60))
+
+    @property
+    def milliseconds_left(self) -> int:
+        return round(self.seconds_left * 1000)
+
+    @property
+    def is_up(self) -> bool:
+        return self.seconds_left <= 0
 
 
 class Draw(models.Model):
@@ -17,6 +38,9 @@ class Draw(models.Model):
     seed = models.BigIntegerField(help_text="The same seed and the same history give the same draw.")
     left_out = models.JSONField(default=list, help_text="The ids of the entrants who were away when it was made.")
     published_at = models.DateTimeField(null=True)
+    clock_allows = models.PositiveIntegerField(null=True, help_text="In seconds. Null until the clock is started.")
+    clock_used = models.FloatField(default=0, help_text="The seconds that had run when it was last paused.")
+    clock_since = models.DateTimeField(null=True, help_text="When it last started. Null while it is paused.")
 
     class Meta:
         ordering = ["number"]
@@ -24,6 +48,15 @@ class Draw(models.Model):
 
     def __str__(self) -> str:
         return f"Draw {self.number} of {self.tournament}"
+
+    def time_used(self) -> float:
+        return self.clock_used + ((timezone.now() - self.clock_since).total_seconds() if self.clock_since else 0)
+
+    def clock(self, late_start: int | None = 0) -> Clock | None:
+        """The draw's clock, or that of a match which began so many seconds into it."""
+        if self.clock_allows is None or late_start is None:
+            return None
+        return Clock(self.clock_allows + late_start - self.time_used(), running=self.clock_since is not None)
 
 
 class Fixture(models.Model):
@@ -39,6 +72,7 @@ class Fixture(models.Model):
     section = models.CharField(max_length=12, choices=[(str(section), section.name) for section in Section])
     group = models.PositiveSmallIntegerField(default=0, help_text="1 is group A, and 0 is no group.")
     table = models.PositiveSmallIntegerField(null=True, help_text="Null for a bye.")
+    turn = models.PositiveSmallIntegerField(default=1, help_text="Its place in this draw's queue for that table.")
     length = models.PositiveSmallIntegerField(default=1, help_text="Its matches, or the most there can be.")
     repeats = models.BooleanField(default=False, help_text="It repeats a meeting that the format tries to avoid.")
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
@@ -75,6 +109,7 @@ class FixtureMatch(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, related_name="leg")
     number = models.PositiveSmallIntegerField()
     entrants = models.JSONField(default=list, help_text="The ids of the entrants on each side, once it is seated.")
+    late_start = models.PositiveIntegerField(null=True, help_text="Seconds into the draw's clock at which it began.")
     discarded = models.BooleanField(default=False, help_text="Kept on record, but a correction undid this meeting.")
 
     class Meta:

@@ -27,6 +27,8 @@ class Entrant(models.Model):
     seed = models.PositiveIntegerField(_("seed"), null=True, blank=True)
     home_club = models.CharField(_("plays for"), max_length=NAME_LENGTH, blank=True)
     checked_in = models.BooleanField(_("checked in"), default=False)
+    paid = models.BooleanField(_("paid"), default=False)
+    fixed_table = models.PositiveSmallIntegerField(null=True, help_text="For a player who can't move about.")
     lot = models.BigIntegerField(default=draw_lot, help_text="Drawn on entry. The lower lot wins a tie.")
 
     class Meta:

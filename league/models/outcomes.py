@@ -1,10 +1,11 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Signed
 from league.ranking.results import Kind
 from matches.models import Match
 
-from .draws import Draw, Fixture
+from .draws import Draw, Fixture, FixtureMatch
 from .entrants import Entrant
 from .tournaments import Tournament
 
@@ -43,3 +44,29 @@ class Outcome(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} for entrant {self.entrant_id}"
+
+
+class Penalty(Signed):
+    """It never touches the sheet. It is applied when the match's outcomes are worked out."""
+
+    class Kind(models.TextChoices):
+        WARNING = "warning", _("Warning")
+        POINTS = "points", _("Loss of points")
+        MATCH = "match", _("Loss of the match")
+        EXPULSION = "expulsion", _("Expulsion")
+
+    leg = models.ForeignKey(FixtureMatch, models.CASCADE, related_name="penalties")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="penalties")
+    kind = models.CharField(max_length=10, choices=Kind)
+    points = models.PositiveSmallIntegerField(default=0)
+    reversed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.kind} for entrant {self.entrant_id}"
+
+    @property
+    def loses_match(self) -> bool:
+        return self.kind in (self.Kind.MATCH, self.Kind.EXPULSION)

@@ -41,6 +41,9 @@ class Tournament(Setting):
     format = models.CharField(_("format"), max_length=20, choices=Format, default=Format.KNOCKOUT)
     public = models.BooleanField(_("anybody may watch"), default=True)
     check_in = models.BooleanField(_("draw only those who have checked in"), default=False)
+    tables = models.PositiveSmallIntegerField(_("tables in the hall"), null=True, blank=True)
+    sign_up = models.BooleanField(_("players may sign up on the public page"), default=False)
+    cap = models.PositiveSmallIntegerField(_("places for sign-ups"), null=True, blank=True)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ENTRIES, editable=False)
     stopped = models.BooleanField(default=False, editable=False, help_text="The organiser finished it early.")
     version = models.PositiveIntegerField(default=1, editable=False, help_text="Goes up with all but a round.")
@@ -95,13 +98,11 @@ class Tournament(Setting):
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        if self.measure_names:
-            return tuple(map(Measure, self.measure_names))
-        if self.format == self.Format.TABLES:
-            return PRESETS["places"]
-        if self.teams:
-            return PRESETS["club_league"]
-        return PRESETS["federation" if self.format == self.Format.ROTATING_PARTNERS else "standard"]
+        """Where a playoff follows, lots come last: two entrants can't share the last qualifying place."""
+        usual = {self.Format.TABLES: "places", self.Format.ROTATING_PARTNERS: "federation"}
+        preset = "club_league" if self.teams else usual.get(self.Format(self.format), "standard")
+        chosen = tuple(map(Measure, self.measure_names)) or PRESETS[preset]
+        return (*chosen, Measure.LOTS) if self.has_playoff and Measure.LOTS not in chosen else chosen
 
     @property
     def scoring(self) -> Scoring:

@@ -70,33 +70,34 @@ def results_of(outcomes: Iterable[Outcome], scoring: Scoring, *, by_place: bool 
     results: dict[int, list[Result]] = defaultdict(list)
     for (draw, fixture), meeting in sorted(meetings.items(), key=lambda item: item[0][0]):
         strengths = {entrant: _strength(own, by_place) for entrant, own in meeting.items()} if fixture else {}
+        kinds = {entrant: _kind(own) for entrant, own in meeting.items()}
         for entrant, own in meeting.items():
             opponents = {
                 other: (strengths[entrant] > strength) - (strengths[entrant] < strength)
                 for other, strength in strengths.items()
-                if _opposed(own[0], meeting[other][0])
+                # A table that played on without somebody never met them.
+                if meeting[other][0].side != own[0].side
+                and (kinds[other] is Kind.PLAYED) == (kinds[entrant] is Kind.PLAYED)
             }
-            result = Result(draw, fixture, Kind(own[0].kind), own, opponents)
+            result = Result(draw, fixture, kinds[entrant], own, opponents)
             _add_scores(result, scoring)
             _add_verdict(result, scoring, by_place)
             results[entrant].append(result)
     return dict(results)
 
 
-def _opposed(one: Outcome, other: Outcome) -> bool:
-    """A table that played on without somebody never met them."""
-    return one.side != other.side and (one.kind == Kind.PLAYED) == (other.kind == Kind.PLAYED)
+def _kind(own: Sequence[Outcome]) -> Kind:
+    """A fixture of which only some matches were forfeited still counts as played."""
+    return Kind(own[0].kind) if all(outcome.kind == own[0].kind for outcome in own) else Kind.PLAYED
 
 
 def _strength(own: Sequence[Outcome], by_place: bool) -> tuple[int, int]:
-    if own[0].kind != Kind.PLAYED:
-        return (-1 if own[0].kind == Kind.FORFEIT else 1), 0
     return sum(outcome.place == 1 for outcome in own), sum(outcome.points_for for outcome in own) if by_place else 0
 
 
 def _add_scores(result: Result, scoring: Scoring) -> None:
     for outcome in result.outcomes:
-        match result.kind:
+        match outcome.kind:
             case Kind.PLAYED:
                 (scored, conceded), won = (outcome.points_for, outcome.points_against), outcome.place == 1
             case Kind.BYE:
@@ -113,7 +114,7 @@ def _add_scores(result: Result, scoring: Scoring) -> None:
         result.effectiveness += min(scored, cap) - min(conceded, cap)
         result.matches_for += won
         result.matches_against += not won and result.kind is not Kind.BYE
-        if won and result.kind is Kind.PLAYED:
+        if won and outcome.kind == Kind.PLAYED:
             by_the_margin = scoring.margin is not None and scored - conceded >= scoring.margin
             result.table_points += scoring.margin_bonus * by_the_margin + scoring.nil_bonus * (conceded == 0)
 

@@ -1,14 +1,15 @@
 """Sitting out, leaving and coming back."""
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Q
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.actors import Actor
 from clubs.errors import Conflict, Refused
 from clubs.text import clean_reason
 from league.models import Absence, Entrant, Fixture, Tournament
 
-from .changing import changing
+from .changing import changing, note_in
 from .latecomers import admit
 from .settling import settle
 
@@ -23,6 +24,8 @@ def withdraw(entrant: Entrant, *, by: Actor, reason: str = "", disqualify: bool 
         absence.kind = Absence.Kind.DISQUALIFIED if disqualify else Absence.Kind.WITHDRAWN
         absence.reason = clean_reason(reason, required=disqualify)
         absence.signed(by).save()
+        sentence = gettext_noop("Disqualified %(name)s") if disqualify else gettext_noop("Withdrew %(name)s")
+        note_in(entrant.tournament, sentence, by=by, reason=absence.reason, name=str(entrant))
         _settle_for(entrant)
 
 
@@ -38,28 +41,35 @@ def sit_out(entrant: Entrant, *, by: Actor, draw: int | None = None, reason: str
         absence = Absence(entrant=entrant, kind=Absence.Kind.SITTING_OUT, first_draw=draw, last_draw=draw)
         absence.reason = clean_reason(reason, required=False)
         absence.signed(by).save()
+        sentence = gettext_noop("Let %(name)s sit out draw %(draw)d")
+        note_in(tournament, sentence, by=by, reason=absence.reason, name=str(entrant), draw=draw)
         _settle_for(entrant)
 
 
-def come_back(entrant: Entrant) -> None:
-    """Take part again from the draw that is being played. What was missed before that stays missed."""
+def come_back(entrant: Entrant, *, draw: int | None = None) -> None:
+    """Take part again from this draw, or else from the first that hasn't begun. What was missed stays missed."""
     tournament = entrant.tournament
     with changing(tournament):
-        now = _draw_in_play(tournament)
-        absences = [
-            absence for absence in entrant.absences.all() if absence.last_draw is None or absence.last_draw >= now
-        ]
-        if not absences:
-            raise Conflict("not_away", _("%(name)s isn't away.") % {"name": entrant})
-        for absence in absences:
-            if absence.first_draw < now:
-                absence.last_draw = now - 1
-                absence.save(update_fields=["last_draw"])
-            else:
-                absence.delete()
-        if tournament.status == Tournament.Status.RUNNING and not entrant.slots.exists():
-            admit(tournament, [entrant])
-        _settle_for(entrant)
+        _end_absences(entrant, draw or _first_not_begun(tournament))
+
+
+def reinstate(entrant: Entrant) -> None:
+    """Take back their latest absence as a mistake, with every forfeit that it caused."""
+    with changing(entrant.tournament):
+        latest = entrant.absences.last()
+        _end_absences(entrant, latest.first_draw if latest else 1)
+
+
+def _end_absences(entrant: Entrant, draw: int) -> None:
+    absences = entrant.absences.filter(Q(last_draw=None) | Q(last_draw__gte=draw))
+    if not absences:
+        raise Conflict("not_away", _("%(name)s isn't away.") % {"name": entrant})
+    absences.filter(first_draw__gte=draw).delete()
+    absences.update(last_draw=draw - 1)
+    note_in(entrant.tournament, gettext_noop("Brought %(name)s back from draw %(draw)d"), name=str(entrant), draw=draw)
+    if entrant.tournament.status == Tournament.Status.RUNNING and not entrant.slots.exists():
+        admit(entrant.tournament, [entrant])
+    _settle_for(entrant)
 
 
 def _next_to_play(entrant: Entrant) -> int:
@@ -68,12 +78,11 @@ def _next_to_play(entrant: Entrant) -> int:
     return first_open or 1 + (theirs.aggregate(draw=Max("draw__number"))["draw"] or 0)
 
 
-def _draw_in_play(tournament: Tournament) -> int:
-    undecided = tournament.fixtures.exclude(state=Fixture.State.DECIDED)
-    if first_open := undecided.aggregate(draw=Min("draw__number"))["draw"]:
-        return first_open
-    # A withdrawal may itself have ended the tournament, and must be possible to take back.
-    return tournament.drawn.count() + (tournament.status != Tournament.Status.FINISHED)
+def _first_not_begun(tournament: Tournament) -> int:
+    if tournament.is_drawn_in_turn and not tournament.drawn.filter(is_knockout=True).exists():
+        return tournament.drawn.count() + 1
+    begun = tournament.fixtures.filter(legs__match__points__isnull=False)
+    return 1 + (begun.aggregate(draw=Max("draw__number"))["draw"] or 0)
 
 
 def _settle_for(entrant: Entrant) -> None:

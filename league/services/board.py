@@ -1,12 +1,14 @@
 """Fixtures as people read them, in a fixed number of queries however many there are."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from league.formats.plan import Section, Takes
-from league.models import Fixture, FixtureMatch, Outcome, Slot, Tournament
+from league.models import Fixture, FixtureMatch, Outcome, Penalty, Slot, Tournament
 from league.ranking.results import Kind
 from matches.models import Match
 
@@ -23,6 +25,12 @@ class Leg:
     points: list[int] | None
     winner: int | None
     entrants: list[list[int]]
+    disputed: bool
+    deadline: datetime | None
+
+    @property
+    def is_late(self) -> bool:
+        return self.status == Match.Status.OPEN and self.deadline is not None and self.deadline <= timezone.now()
 
 
 @dataclass(slots=True)
@@ -60,12 +68,28 @@ class Card:
     length: int
     repeats: bool
     state: str
+    turn: int
+    penalised: bool
+    queued: bool = False
+    """Set only by `on_the_floor`."""
     sides: list[Side] = field(default_factory=list)
     legs: list[Leg] = field(default_factory=list)
 
     @property
     def is_decided(self) -> bool:
         return self.state == Fixture.State.DECIDED
+
+    @property
+    def has_begun(self) -> bool:
+        return any(leg.points for leg in self.legs)
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(leg.disputed and leg.status in Match.IN_PLAY for leg in self.legs)
+
+    @property
+    def is_late(self) -> bool:
+        return any(leg.is_late for leg in self.legs)
 
     @property
     def is_bye(self) -> bool:
@@ -93,7 +117,9 @@ class Card:
         return group_name(self.group)
 
 
-_BY_URGENCY = [Match.Status[name].value for name in ("UNCONFIRMED", "OPEN", "WAITING", "FINISHED", "CANCELLED")]
+_BY_URGENCY = [
+    Match.Status[name].value for name in ("DISPUTED", "UNCONFIRMED", "OPEN", "WAITING", "FINISHED", "CANCELLED")
+]
 
 
 def group_name(group: int) -> str:
@@ -104,18 +130,29 @@ def group_name(group: int) -> str:
 def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **lookups: Any) -> list[Card]:
     """The fixtures that fit these lookups, in the order of their draws and tables."""
     fixtures = tournament.fixtures.filter(Q() if drafts else Q(draw__published_at__isnull=False), **lookups)
-    rows = fixtures.values_list("pk", "draw__number", "section", "group", "table", "length", "repeats", "state")
+    penalties = Penalty.objects.filter(leg__fixture=OuterRef("pk"), leg__discarded=False, reversed_at=None)
+    rows = fixtures.annotate(penalised=Exists(penalties.exclude(kind=Penalty.Kind.WARNING))).values_list(
+        "pk", "draw__number", "section", "group", "table", "length", "repeats", "state", "turn", "penalised"
+    )
     cards = {row[0]: Card(row[0], row[1], Section(row[2]), *row[3:]) for row in rows}
     _add_sides(cards, fixtures, roll)
     legs = FixtureMatch.objects.filter(fixture__in=fixtures, discarded=False)
     for leg in legs.values_list(
-        "fixture", "match", "number", "match__status", "match__points", "match__winner", "entrants"
+        "fixture",
+        "match",
+        "number",
+        "match__status",
+        "match__points",
+        "match__winner",
+        "entrants",
+        "match__disputed",
+        "match__deadline",
     ):
         if leg[0] in cards:
             cards[leg[0]].legs.append(Leg(*leg[1:]))
     for card in cards.values():
         _add_scores(card)
-    return sorted(cards.values(), key=lambda card: (card.draw, card.table is None, card.table or 0))
+    return sorted(cards.values(), key=lambda card: (card.draw, card.table is None, card.turn, card.table or 0))
 
 
 def _add_sides(cards: dict[int, Card], fixtures: QuerySet[Fixture], roll: Roll) -> None:

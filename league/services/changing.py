@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
+from clubs.services.history import note
 from league.models import Fixture, Tournament
 from matches.services.changes import lock_group
 
+from .deadlines import start_matches_on_the_clock
+from .floor import keep_fixed_tables
 from .playoffs import refill_playoff
 
 
@@ -23,7 +27,7 @@ def locked(tournament: Tournament) -> Iterator[None]:
 
 @contextmanager
 def changing(tournament: Tournament, *, keep_draft: bool = False) -> Iterator[None]:
-    """Lock the tournament and read it afresh. Afterwards, bring its playoff and its status up to date.
+    """Lock the tournament and read it afresh. Afterwards, bring its playoff, tables and status up to date.
 
     A draft draw was made from the state before the change, so it is dropped unless the change can't affect it.
     """
@@ -33,9 +37,15 @@ def changing(tournament: Tournament, *, keep_draft: bool = False) -> Iterator[No
             tournament.drawn.filter(published_at=None).delete()
         yield
         refill_playoff(tournament)
+        keep_fixed_tables(tournament)
+        start_matches_on_the_clock(tournament)
         tournament.status = _status(tournament)
         Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, version=F("version") + 1)
         tournament.version += 1
+
+
+def note_in(tournament: Tournament, sentence: str, **more: Any) -> None:
+    note(tournament.club_id, sentence, group=tournament.group_id, **more)
 
 
 def check_not_finished(tournament: Tournament) -> None:

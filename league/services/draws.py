@@ -1,19 +1,19 @@
 """Making a draw, publishing it, and taking it back."""
 
 import secrets
-from collections import Counter
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_noop, ngettext
 
 from clubs.errors import Conflict
+from league.formats.hall import allot_tables
 from league.formats.plan import Feed, Pairing, Section
-from league.models import Draw, Fixture, Forfeit, Slot, Tournament
+from league.models import Absence, Draw, Fixture, Forfeit, Slot, Tournament
 from matches.models import Match
 from matches.services import seating
 
-from .changing import changing, check_not_finished, has_draws_left, undecided
+from .changing import changing, check_not_finished, has_draws_left, note_in, undecided
 from .planning import Planned, is_present, plan_draw
 from .roll import roll_of
 from .settings import Questioned, fill_in_settings, misfit
@@ -83,7 +83,7 @@ def undo_draw(draw: Draw) -> None:
         draws = tournament.drawn.filter(batch__gte=draw.batch)
         matches = list(Match.objects.select_for_update(of=["self"]).filter(leg__fixture__draw__in=draws).order_by("pk"))
         no_shows = {forfeit.fixture_id: forfeit.absent for forfeit in Forfeit.objects.filter(fixture__draw__in=draws)}
-        if any(no_shows.values()) or any(match.points and match.status != Match.Status.CANCELLED for match in matches):
+        if any(no_shows.values()) or any(match.points for match in matches):
             message = _("Results have been reported for this draw, so it stays. You can withdraw an entrant instead.")
             raise Conflict("has_results", message)
         if tournament.stopped:
@@ -91,6 +91,9 @@ def undo_draw(draw: Draw) -> None:
         seating.remove([match for match in matches if not match.started_at])
         seating.call_off([match for match in matches if match.started_at])
         draws.delete()
+        note_in(tournament, gettext_noop("Undid draw %(draw)d"), draw=draw.batch)
+        gone = Absence.objects.filter(entrant__tournament=tournament, last_draw=None)
+        gone.filter(first_draw__gt=draw.batch).update(first_draw=draw.batch)
 
 
 def check_ready(tournament: Tournament) -> None:
@@ -122,6 +125,7 @@ def _publish(tournament: Tournament, draw: Draw) -> None:
     tournament.drawn.filter(batch=draw.batch).update(published_at=draw.published_at)
     settle(tournament, tournament.fixtures.filter(draw__batch=draw.batch))
     record_absences(tournament)
+    note_in(tournament, gettext_noop("Published draw %(draw)d"), draw=draw.number)
 
 
 def _store(tournament: Tournament, planned: Planned, first: int, seed: int) -> Draw:
@@ -135,23 +139,19 @@ def _store(tournament: Tournament, planned: Planned, first: int, seed: int) -> D
     draws = Draw.objects.bulk_create(
         Draw(tournament=tournament, number=first + later, **shared) for later in range(max(one.draw for one in plan))
     )
-    tables: Counter[int] = Counter()
-    fixtures = []
-    for pairing in plan:
-        is_bye = sum(None not in side for side in pairing.sides) < 2
-        tables[pairing.draw] += not is_bye
-        fixtures.append(
-            Fixture(
-                tournament=tournament,
-                draw=draws[pairing.draw - 1],
-                section=pairing.section,
-                group=pairing.group,
-                table=None if is_bye else tables[pairing.draw],
-                length=_length(tournament, pairing, pairing.draw == len(draws)),
-                repeats=pairing.repeats,
-            )
+    fixtures = Fixture.objects.bulk_create(
+        Fixture(
+            tournament=tournament,
+            draw=draws[pairing.draw - 1],
+            section=pairing.section,
+            group=pairing.group,
+            table=table[0] if table else None,
+            turn=table[1] if table else 1,
+            length=_length(tournament, pairing, pairing.draw == len(draws)),
+            repeats=pairing.repeats,
         )
-    Fixture.objects.bulk_create(fixtures)
+        for pairing, table in zip(plan, allot_tables(plan, tournament.tables), strict=True)
+    )
     Slot.objects.bulk_create(
         Slot(fixture=fixture, side=side, pending=True, source=fixtures[place.pairing], takes=place.takes)
         if isinstance(place, Feed)

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from random import SystemRandom
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
 from clubs.models import Player
+from clubs.services.history import listed
 from clubs.text import clean_text
 from league.models import Entrant, EntrantPlayer, Pair, Team, Tournament
 
-from .changing import changing, check_not_finished
+from .changing import changing, check_not_finished, note_in
 from .latecomers import admit
+from .player_links import issue_player_links
 from .settings import MAX_ENTRANTS
 
 
@@ -49,20 +52,35 @@ def enter(tournament: Tournament, entries: Sequence[Entry]) -> list[Entrant]:
             )
             for entry in entries
         )
-        EntrantPlayer.objects.bulk_create(
+        seated = EntrantPlayer.objects.bulk_create(
             EntrantPlayer(tournament=tournament, entrant=entrant, player_id=player)
             for entrant, players in zip(entrants, members, strict=True)
             for player in players
         )
+        issue_player_links(tournament.club_id, seated)
+        note_in(tournament, gettext_noop("Entered %(names)s"), names=listed(entrants))
         if late:
             admit(tournament, entrants)
         return entrants
 
 
-def update_entrant(entrant: Entrant, *, seed: int | None, home_club: str) -> None:
-    with changing(entrant.tournament):
-        entrant.seed, entrant.home_club = seed, clean_text(home_club, field="home_club", required=False)
-        entrant.save(update_fields=["seed", "home_club"])
+def update_entrant(entrant: Entrant, *, seed: int | None, home_club: str, fixed_table: int | None = None) -> None:
+    tournament = entrant.tournament
+    with changing(tournament):
+        if fixed_table is not None and not 1 <= fixed_table <= (last := tournament.tables or 9999):
+            raise Refused("no_such_table", _("The tables go from 1 to %(last)d.") % {"last": last}, "fixed_table")
+        entrant.seed, entrant.fixed_table = seed, fixed_table
+        entrant.home_club = clean_text(home_club, field="home_club", required=False)
+        entrant.save(update_fields=["seed", "home_club", "fixed_table"])
+        note_in(tournament, gettext_noop("Changed the seed, club or table of %(name)s"), name=str(entrant))
+
+
+def mark_paid(entrant: Entrant, *, paid: bool = True) -> None:
+    with changing(entrant.tournament, keep_draft=True):
+        entrant.paid = paid
+        entrant.save(update_fields=["paid"])
+        sentence = gettext_noop("Marked %(name)s as paid") if paid else gettext_noop("Marked %(name)s as not paid")
+        note_in(entrant.tournament, sentence, name=str(entrant))
 
 
 def check_in(entrant: Entrant, *, present: bool = True) -> None:
@@ -70,6 +88,8 @@ def check_in(entrant: Entrant, *, present: bool = True) -> None:
     with changing(tournament, keep_draft=not tournament.check_in):
         entrant.checked_in = present
         entrant.save(update_fields=["checked_in"])
+        sentence = gettext_noop("Checked %(name)s in") if present else gettext_noop("Marked %(name)s as not here")
+        note_in(tournament, sentence, name=str(entrant))
         if present and tournament.status == Tournament.Status.RUNNING and not entrant.slots.exists():
             admit(tournament, [entrant])
 
@@ -82,6 +102,7 @@ def seed_by_lot(tournament: Tournament) -> None:
         for seed, entrant in enumerate(SystemRandom().sample(entrants, len(entrants)), 1):
             entrant.seed = seed
         Entrant.objects.bulk_update(entrants, ["seed"], batch_size=200)
+        note_in(tournament, gettext_noop("Drew the seeds by lot"))
 
 
 def remove_entrant(entrant: Entrant) -> None:
@@ -89,6 +110,7 @@ def remove_entrant(entrant: Entrant) -> None:
         if entrant.slots.exists():
             message = _("%(name)s is in the draw, and can't be removed. Withdraw them instead.") % {"name": entrant}
             raise Conflict("in_the_draw", message)
+        note_in(entrant.tournament, gettext_noop("Removed the entry of %(name)s"), name=str(entrant))
         entrant.delete()
 
 

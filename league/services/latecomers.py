@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
 from league.models import Entrant, Fixture, Slot, Tournament
 
+from .floor import spare_table
 from .settling import PlayedAlready, settle
 from .settling.outcomes import record_absences
 
@@ -60,6 +61,6 @@ def _take_turns_off(tournament: Tournament, entrant: Entrant) -> bool:
 
 def _open(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
     for fixture in fixtures:
-        fixture.table = 1 + (fixture.draw.fixtures.aggregate(last=Max("table"))["last"] or 0)
-        fixture.save(update_fields=["table"])
+        fixture.table, fixture.turn = spare_table(fixture.draw, tournament.tables)
+        fixture.save(update_fields=["table", "turn"])
     settle(tournament, tournament.fixtures.filter(pk__in=[fixture.pk for fixture in fixtures]))

@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
 from clubs.models import Player
+from clubs.services import links
+from clubs.services.history import listed
 from league.models import Entrant, EntrantPlayer, FixtureMatch
 from matches.models import Seat
 from matches.services import seating
 
-from .changing import changing
+from .changing import changing, note_in
 from .entries import check_not_entered
+from .player_links import issue_player_links, player_links
 from .sides import pairs_of
 
 
@@ -25,12 +29,14 @@ def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
         check_not_entered(tournament, [joining.pk])
         if not entrant.members.filter(player=leaving).update(player=joining):
             raise Refused("not_a_member", _("%(name)s doesn't play for them.") % {"name": leaving}, "leaving")
+        links.replace(player_links(entrant.members.filter(player=joining).values_list("pk", flat=True)))
+        note_in(tournament, gettext_noop("Replaced %(one)s with %(other)s"), one=leaving.name, other=joining.name)
         if entrant.pair_id:
             first, second = (member.player for member in entrant.members.all())
             [entrant.pair] = pairs_of(tournament.club, [(first, second, "")])
             entrant.save(update_fields=["pair"])
         unstarted = Seat.objects.filter(match__group=tournament.group_id, match__started_at=None, player=leaving)
-        for seat in unstarted.filter(match__leg__fixture__outcomes=None).select_related("match"):
+        for seat in unstarted.select_related("match"):
             seating.substitute(seat.match, seat.number, joining.pk)
 
 
@@ -40,7 +46,8 @@ def add_player(entrant: Entrant, joining: Player) -> None:
         if not entrant.team_id:
             raise Conflict("not_a_team", _("Only a team can take on another player."))
         check_not_entered(entrant.tournament, [joining.pk])
-        entrant.members.create(tournament=entrant.tournament, player=joining)
+        issue_player_links(joining.club_id, [entrant.members.create(tournament=entrant.tournament, player=joining)])
+        note_in(entrant.tournament, gettext_noop("Added %(name)s to %(team)s"), name=joining.name, team=str(entrant))
 
 
 def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player]) -> None:
@@ -56,3 +63,4 @@ def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player]) -> Non
             raise Refused("bad_line_up", message, "players")
         for seat, player in zip(seats, chosen, strict=True):
             seating.substitute(leg.match, seat, player)
+        note_in(leg.fixture.tournament, gettext_noop("Lined up %(names)s"), match=leg.match_id, names=listed(players))

@@ -102,12 +102,10 @@ def _playoff(tournament: Tournament, left_out: list[int]) -> Planned:
 def _check_enough(tournament: Tournament, count: int, fewest: int) -> None:
     if count >= fewest:
         return
-    if tournament.status != Tournament.Status.ENTRIES:
-        message = _(
-            "A draw needs %(fewest)d entrants, and %(count)d can play. You can finish the tournament as it stands."
-        )
-    elif tournament.check_in:
+    if tournament.check_in and tournament.entrants.filter(checked_in=False).exists():
         message = _("A draw needs %(fewest)d entrants, and %(count)d have checked in.")
+    elif tournament.status != Tournament.Status.ENTRIES:
+        message = _("A draw needs %(fewest)d entrants, and %(count)d can play. You can finish as it stands.")
     else:
         message = _("A draw needs %(fewest)d entrants, and there are %(count)d so far.")
     raise Conflict("too_few_entrants", message % {"fewest": fewest, "count": count})

@@ -4,14 +4,16 @@ from collections.abc import Collection
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.actors import Actor
 from clubs.errors import Conflict, Refused
+from clubs.services.history import listed
 from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
 from matches.events import Event, ResultChanged
 
-from .changing import changing
+from .changing import changing, note_in
 from .settling import settle
 
 
@@ -37,4 +39,8 @@ def declare_absent(fixture: Fixture, absent: Collection[int], *, by: Actor, reas
         overrules = bool(absent) and fixture.legs.filter(discarded=False).exclude(match__finished_at=None).exists()
         forfeit = Forfeit(fixture=fixture, absent=sorted(set(absent)), reason=clean_reason(reason, required=overrules))
         forfeit.signed(by).save()
+        names = listed([slot.entrant for slot in slots if slot.entrant_id in absent])
+        sentence = gettext_noop("Entered a forfeit by %(names)s") if absent else gettext_noop("Took a forfeit back")
+        match = fixture.legs.values_list("match", flat=True).first()
+        note_in(tournament, sentence, by=by, reason=forfeit.reason, match=match, names=names)
         settle(tournament, tournament.fixtures.filter(pk=fixture.pk))

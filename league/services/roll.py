@@ -14,6 +14,7 @@ class Listed:
     home_club: str
     checked_in: bool
     lot: int
+    paid: bool = False
     absences: list[Absence] = field(default_factory=list)
 
     @property
@@ -39,9 +40,9 @@ def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> R
     if only is not None:
         rows = rows.filter(pk__in=only)
     roll = {
-        pk: Listed(pk, player or team or pair or f"{first} / {second}", seed, home_club, checked_in, lot)
-        for pk, seed, home_club, checked_in, lot, player, team, pair, first, second in rows.values_list(
-            "pk", "seed", "home_club", "checked_in", "lot", *names
+        pk: Listed(pk, player or team or pair or f"{first} / {second}", seed, home_club, checked_in, lot, paid)
+        for pk, seed, home_club, checked_in, lot, paid, player, team, pair, first, second in rows.values_list(
+            "pk", "seed", "home_club", "checked_in", "lot", "paid", *names
         )
     }
     for absence in Absence.objects.filter(entrant__tournament=tournament):

@@ -24,6 +24,8 @@ _LIMITS = {
     "groups": (1, 256),
     "qualifiers": (1, 256),
     "legs": (1, 2),
+    "tables": (1, 9999),
+    "cap": (2, MAX_ENTRANTS),
     "team_matches": (1, 50),
     "best_of": (1, 15),
     "final_best_of": (1, 15),

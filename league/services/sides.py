@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Refused
 from clubs.models import Club, Player
+from clubs.services.history import listed, note
 from clubs.text import clean_text
 from league.models import Pair, Team, TeamPlayer
 
@@ -26,17 +28,19 @@ def pairs_of(club: Club, wanted: Sequence[tuple[Player, Player, str]]) -> list[P
         if {first.club_id, second.club_id} != {club.pk}:
             raise Refused("other_club", _("Both players must belong to the pair's club."), "players")
         pair = known.setdefault(frozenset((first.pk, second.pk)), Pair(club=club, first=first, second=second))
-        if name and pair.pk:
+        if name and pair.pk and name != pair.name:
             rename_pair(pair, name)
         pair.name = clean_text(name, required=False) or pair.name
         found.append(pair)
-    Pair.objects.bulk_create([pair for pair in known.values() if pair.pk is None])
+    if new := Pair.objects.bulk_create([pair for pair in known.values() if pair.pk is None]):
+        note(club.pk, gettext_noop("Made pairs: %(names)s"), names=listed(new))
     return found
 
 
 def rename_pair(pair: Pair, name: str) -> Pair:
     pair.name = clean_text(name, required=False)
     pair.save(update_fields=["name"])
+    note(pair.club_id, gettext_noop("Named the pair %(name)s"), name=str(pair))
     return pair
 
 
@@ -51,4 +55,5 @@ def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
     team.save()
     team.roster.all().delete()
     TeamPlayer.objects.bulk_create(TeamPlayer(team=team, player=player) for player in players)
+    note(team.club_id, gettext_noop("Set the roster of %(name)s: %(names)s"), name=team.name, names=listed(players))
     return team

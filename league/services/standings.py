@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from league.formats.plan import Section
-from league.models import Absence, Fixture, Slot, Tournament
+from league.models import Fixture, Slot, Tournament
 from league.ranking.measures import Field
 from league.ranking.places import Appearance, places
 from league.ranking.results import Outcome, results_of
@@ -42,7 +42,7 @@ class Standings:
         for entrant in self.roll:
             if entrant in self.group_of or not self.group_of:
                 members[self.group_of.get(entrant, 0)].append(entrant)
-        return {group: standings(members[group], self.field, last=self._disqualified) for group in sorted(members)}
+        return {group: standings(members[group], self.field, last=self._put_out_of_tables) for group in sorted(members)}
 
     @cached_property
     def places(self) -> dict[int, int]:
@@ -53,7 +53,7 @@ class Standings:
         rows = slots.exclude(fixture__draw__published_at=None).values_list(
             "entrant", "fixture__draw__number", "fixture__section", "fixture__state", "place", "source__draw__number"
         )
-        return places(
+        placed = places(
             Appearance(
                 entrant,
                 draw,
@@ -61,8 +61,10 @@ class Standings:
                 place == 1 if state == Fixture.State.DECIDED and self._by_then(draw) else None,
             )
             for entrant, draw, section, state, place, arrived in rows
-            if entrant and self._by_then(arrived or draw)
+            if entrant and self._by_then(arrived or draw) and entrant not in self._put_out
         )
+        in_bracket = self._put_out.intersection(entrant for entrant, *_rest in rows)
+        return placed | dict.fromkeys(in_bracket, len(placed) + 1)
 
     @cached_property
     def overall(self) -> list[Row]:
@@ -99,19 +101,18 @@ class Standings:
         return Field(results, self.tournament.measures, lots, scoring.places_of_four[0] if by_place else scoring.win)
 
     @cached_property
-    def _disqualified(self) -> set[int]:
-        """Those who were put out during the stage that the tables show."""
-        out = {
-            listed.id: listed.gone.first_draw
-            for listed in self.roll.values()
-            if listed.gone and listed.gone.kind == Absence.Kind.DISQUALIFIED
-        }
-        playoff = self.tournament.drawn.filter(is_knockout=True).exclude(published_at=None).first() if out else None
-        return {
-            entrant
-            for entrant, draw in out.items()
-            if self._by_then(draw) and (playoff is None or entrant in playoff.left_out)
-        }
+    def _put_out(self) -> set[int]:
+        """The disqualified. An absence starts with a draw that may not have been made yet."""
+        out = {pk: one.gone.first_draw for pk, one in self.roll.items() if one.gone and one.status == "disqualified"}
+        latest = self.tournament.drawn.exclude(published_at=None).count() if out else 0
+        return {entrant for entrant, draw in out.items() if self._by_then(min(draw, latest))}
+
+    @cached_property
+    def _put_out_of_tables(self) -> set[int]:
+        """A qualifying table that was complete stays as it was."""
+        playoffs = self.tournament.drawn.filter(is_knockout=True).exclude(published_at=None)
+        playoff = playoffs.first() if self._put_out else None
+        return self._put_out.intersection(playoff.left_out) if playoff else self._put_out
 
     def _by_then(self, draw: int) -> bool:
         return self.as_of is None or draw <= self.as_of

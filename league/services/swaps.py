@@ -1,13 +1,14 @@
 """Changing a draw by hand."""
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
 from league.models import Draw, Entrant, Fixture, Slot, Tournament
+from league.ranking.results import Kind
 from matches.models import Match
 
-from .changing import changing
+from .changing import changing, note_in
 from .planning import history_before
 from .roll import roll_of
 from .settling import settle
@@ -30,6 +31,7 @@ def swap_entrants(draw: Draw, one: Entrant, other: Entrant) -> list[str]:
             slot.entrant_id = other.pk if slot.entrant_id == one.pk else one.pk
             slot.qualifier = places[slot.entrant_id]
         Slot.objects.bulk_update(slots, ["entrant", "qualifier"])
+        note_in(tournament, gettext_noop("Swapped %(one)s with %(other)s"), one=str(one), other=str(other))
         touched = fixtures.filter(pk__in={slot.fixture_id for slot in slots})
         settle(tournament, touched)
         return _mark_repeats(draw, list(touched)) if tournament.is_drawn_in_turn and not draw.is_knockout else []
@@ -44,14 +46,18 @@ def swap_tables(draw: Draw, one: int, other: int) -> None:
         for fixture in fixtures:
             fixture.table = other if fixture.table == one else one
         Fixture.objects.bulk_update(fixtures, ["table"])
+        said = {"one": one, "other": other, "draw": draw.number}
+        note_in(draw.tournament, gettext_noop("Swapped tables %(one)d and %(other)d in draw %(draw)d"), **said)
 
 
 def _check_unplayed(draw: Draw, entrant: Entrant) -> None:
     if draw.tournament.drawn.filter(batch__gt=draw.batch).exists():
         raise Conflict("not_the_latest", _("Only the latest draw can be changed."))
+    if entrant.status != "active":
+        raise Conflict("gone_already", _("%(name)s has left, and can't be moved.") % {"name": entrant}, "entrants")
     fixtures = Fixture.objects.filter(draw__batch=draw.batch, slots__entrant=entrant)
     sheets = Match.objects.filter(leg__fixture__in=fixtures, leg__discarded=False, points__isnull=False)
-    forfeits = entrant.outcomes.filter(Q(kind="forfeit") | Q(kind="walkover"), fixture__in=fixtures)
+    forfeits = entrant.outcomes.filter(kind__in=[Kind.FORFEIT, Kind.WALKOVER], fixture__in=fixtures)
     if sheets.exists() or forfeits.exists():
         raise Conflict("has_played", _("%(name)s has played, and can't be moved.") % {"name": entrant}, "entrants")
 

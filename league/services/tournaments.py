@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
 from clubs.text import clean_text
@@ -9,11 +10,12 @@ from league.models import Fixture, Tournament
 from matches.models import Match, MatchGroup
 from matches.services import links, seating
 
-from .changing import changing, check_not_finished
-from .settings import SHAPE, check_fits_field, check_settings
+from .changing import changing, check_not_finished, has_draws_left, note_in
+from .settings import SHAPE, check_fits_field, check_settings, fill_in_settings
 from .settling import rebuild, settle
 
-_COSMETIC = {"name", "public"}
+_COSMETIC = {"name", "public", "sign_up", "cap"}
+_CALLED = {"rule_lines": "rules", "scoring_lines": "scoring", "measure_names": "measures"}
 
 
 @transaction.atomic
@@ -22,6 +24,7 @@ def create_tournament(tournament: Tournament, *, confirmation: str = MatchGroup.
     check_settings(tournament)
     tournament.group = MatchGroup.objects.create(club=tournament.club, confirmation=confirmation)
     tournament.save()
+    note_in(tournament, gettext_noop("Made the tournament %(name)s"), name=tournament.name)
     return tournament
 
 
@@ -32,6 +35,8 @@ def update_tournament(edited: Tournament, *, confirmation: str | None = None, su
     tournament = Tournament.objects.get(pk=edited.pk)
     settings = [field.attname for field in Tournament._meta.concrete_fields if field.editable]
     with changing(tournament, keep_draft=True):
+        if tournament.status != Tournament.Status.ENTRIES:
+            fill_in_settings(edited, tournament.entrants.count())
         changed = {name for name in settings if getattr(tournament, name) != getattr(edited, name)}
         _check_may_change(tournament, edited, changed)
         for name in changed:
@@ -44,8 +49,12 @@ def update_tournament(edited: Tournament, *, confirmation: str | None = None, su
         if "rule_lines" in changed:
             seating.change_rules(tournament.group, tournament.rules)
             rebuild(tournament)
-        if confirmation:
-            MatchGroup.objects.filter(pk=tournament.group_id).update(confirmation=confirmation)
+        group = MatchGroup.objects.filter(pk=tournament.group_id)
+        if confirmation and group.exclude(confirmation=confirmation).update(confirmation=confirmation):
+            changed.add("confirmation")
+        if changed:
+            names = ", ".join(sorted(_CALLED.get(name, name.replace("_", " ")) for name in changed))
+            note_in(tournament, gettext_noop("Changed the settings: %(names)s"), names=names)
     return tournament
 
 
@@ -75,12 +84,14 @@ def delete_tournament(tournament: Tournament) -> None:
             )
             raise Conflict("has_results", message)
         links.revoke_links(matches)
+        note_in(tournament, gettext_noop("Deleted %(name)s"), name=tournament.name)
     tournament.group.delete()
 
 
 def _set_stopped(tournament: Tournament, stopped: bool) -> None:
     tournament.stopped = stopped
     tournament.save(update_fields=["stopped"])
+    note_in(tournament, gettext_noop("Finished the tournament") if stopped else gettext_noop("Reopened the tournament"))
     settle(tournament, tournament.fixtures.exclude(state=Fixture.State.DECIDED))
 
 
@@ -94,6 +105,8 @@ def _check_may_change(tournament: Tournament, edited: Tournament, changed: set[s
     fixed = set(SHAPE)
     if published.filter(is_knockout=True).exists():
         fixed |= {"third_place", "second_final", "final_best_of", "qualifiers", "draws"}
+    if not has_draws_left(tournament):
+        fixed |= {"best_of", "tables"}
     for name in sorted(changed & fixed):
         raise Conflict("drawn_already", _("This can't change now that the draw is made. Undo the draw first."), name)
     if "draws" in changed and (edited.draws or 0) < (made := published.count()):

@@ -3,6 +3,8 @@ from collections.abc import Callable
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 
+from clubs.services.history import acting_as
+
 View = Callable[[HttpRequest], HttpResponse]
 
 
@@ -13,5 +15,15 @@ def refuse_nul_in_address(get_response: View) -> View:
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             raise BadRequest("The address has a NUL character in it.")
         return get_response(request)
+
+    return middleware
+
+
+def sign_changes(get_response: View) -> View:
+    """Whoever is signed in is the author of the changes that their request makes."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with acting_as(lambda: request.user.as_actor() if request.user.is_authenticated else None):
+            return get_response(request)
 
     return middleware

@@ -20,17 +20,24 @@ class OrganiserSite(admin.AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
 
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        runs_a_club = request.user.is_authenticated and organiser(request).own_clubs().exists()
+        return {"has_permission": self.has_permission(request), "runs_a_club": runs_a_club}
+
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         user = organiser(request)
         clubs = list(user.clubs.all())
         if not clubs:
             return redirect("welcome")
-        tournaments = Tournament.objects.filter(club__in=clubs).for_listing()
+        own = list(user.own_clubs())
+        tournaments = Tournament.objects.filter(club__in=own).for_listing()
+        scored = Tournament.objects.filter(club__in=set(clubs) - set(own), status=Tournament.Status.RUNNING)
         context = {
             **self.each_context(request),
             "title": _("Tonight"),
-            "demo": next((club for club in clubs if club.is_demo), None),
-            "has_own_club": any(not club.is_demo for club in clubs),
+            "demo": next((club for club in own if club.is_demo), None),
+            "has_own_club": any(not club.is_demo for club in own),
+            "to_score": scored.order_by("-pk"),
             "current": tournaments.exclude(status=Tournament.Status.FINISHED),
             "finished": tournaments.filter(status=Tournament.Status.FINISHED)[:6],
         }

@@ -14,7 +14,8 @@ env = environ.Env()
 SITE_DIR = Path(__file__).resolve().parent
 
 DATA_DIR = prepare_folder(env.str("TRANCA_DATA_DIR", ""))
-SITE_URL = env.str("TRANCA_URL", "").rstrip("/") or last_address(DATA_DIR)
+PUBLIC_URL = env.str("TRANCA_URL", "").rstrip("/")
+SITE_URL = PUBLIC_URL or last_address(DATA_DIR)
 SECRET_KEY = env.str("TRANCA_SECRET_KEY", "") or stored_secret(DATA_DIR)
 DEBUG = env.bool("TRANCA_DEBUG", False)
 ALLOWED_HOSTS = [
@@ -50,6 +51,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "league.site.middleware.sign_changes",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -144,6 +146,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "MatchStatus": "matches.models.Match.Status",
         "TournamentStatus": "league.models.Tournament.Status",
+        "SignUpStatus": "league.models.SignUp.Status",
+        "PenaltyKind": "league.models.Penalty.Kind",
         "ExhibitionStatus": "matches.models.Exhibition.Status",
     },
 }
@@ -151,12 +155,14 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {"class": "league.site.logs.WithoutKeys", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A 4xx is logged with its address, which may be a private link.
+        # A refused round or a wrong address is no news to the operator.
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},
     },

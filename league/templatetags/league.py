@@ -4,7 +4,9 @@ import segno
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
+from clubs.addresses import is_local_only, network_addresses, shared_address
 from clubs.models import Link
+from league.models import Tournament
 from league.wording import FORMATS
 
 register = template.Library()
@@ -16,8 +18,15 @@ def format_summary(name: str) -> Any:
 
 
 @register.simple_tag(takes_context=True)
-def address_of(context: dict[str, Any], link: Link) -> str:
-    return context["request"].build_absolute_uri(link.get_absolute_url())
+def address_of(context: dict[str, Any], link: Link | Tournament) -> str:
+    return shared_address(context["request"], link.get_absolute_url())
+
+
+@register.inclusion_tag("admin/league/_unreachable.html", takes_context=True)
+def warn_if_unreachable(context: dict[str, Any]) -> dict[str, Any]:
+    request = context["request"]
+    address = shared_address(request)
+    return {"address": address, "others": network_addresses(request.get_port())} if is_local_only(address) else {}
 
 
 @register.filter

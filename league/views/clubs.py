@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from clubs.models import Club, Player
-from clubs.pages import live_page
+from clubs.pages import live_page, stamp
 from league.models import Tournament
 
 LISTED = 24
@@ -28,8 +28,8 @@ def club(request: HttpRequest, pk: int) -> HttpResponse:
         "current": public.exclude(status=Tournament.Status.FINISHED),
         "finished": public.filter(status=Tournament.Status.FINISHED),
     }
-    stamp = hash(tuple(public.values_list("pk", "version")))
-    return live_page(request, "league/club.html", stamp=stamp, context=lambda: context)
+    versions = stamp(*public.values_list("pk", "version"))
+    return live_page(request, "league/club.html", stamp=versions, context=lambda: context)
 
 
 def player(request: HttpRequest, handle: str) -> HttpResponse:

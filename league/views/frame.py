@@ -7,8 +7,9 @@ from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from clubs.pages import check_visible, live_page
+from clubs.pages import check_visible, is_unchanged, live_page, stamp
 from league.models import Tournament
+from league.services.sign_ups import is_open
 from matches.models import Match
 from matches.wording import RULE_CHOICES
 
@@ -20,13 +21,14 @@ def stamped(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 
 def stamp_of(tournament: Tournament) -> str:
-    return f"{tournament.version}-{getattr(tournament, 'sheets_version', 0) or 0}"
+    return stamp("tournament", tournament.pk, tournament.version, getattr(tournament, "sheets_version", None))
 
 
 def visible_tournament(request: HttpRequest, pk: int, *, with_scores: bool = True) -> Tournament:
     tournaments = stamped(Tournament.objects.all()) if with_scores else Tournament.objects.select_related("club")
     tournament = get_object_or_404(tournaments, pk=pk)
-    check_visible(request, tournament.club_id, public=tournament.public)
+    if not is_unchanged(request, stamp_of(tournament)):
+        check_visible(request, tournament.club_id, public=tournament.public)
     return tournament
 
 
@@ -41,7 +43,7 @@ def tournament_page(
         request,
         f"league/{tab}.html",
         stamp=stamp_of(tournament),
-        context=lambda: {**about(tournament), "tab": tab, **context()},
+        context=lambda: {**about(tournament), "tab": tab, "takes_sign_ups": is_open(tournament), **context()},
     )
 
 

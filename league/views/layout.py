@@ -1,7 +1,7 @@
 """Fixtures arranged for a page: named, in a bracket's columns, or in a cross table."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -73,6 +73,19 @@ def brackets(cards: Sequence[Card], stages: Stages) -> list[tuple[str, list[Colu
         joins = "" if not columns else "straight" if len(columns[-1].cards) == len(part) else "merging"
         columns.append(Column(name, sorted(part, key=lambda card: card.id), joins))
     return list(by_bracket.items())
+
+
+def in_pages(columns: Sequence[Column], *, across: int = 4, down: int = 8) -> Iterator[list[Column]]:
+    """A bracket cut into parts that each fit a sheet of paper."""
+    for start in range(0, len(columns), across):
+        window = columns[start : start + across]
+        parts = max(len(window[0].cards) // down, 1)
+        for part in range(parts):
+            yield [
+                Column(one.name, one.cards[part * share : (part + 1) * share], one.joins if index else "")
+                for index, one in enumerate(window)
+                for share in [len(one.cards) // parts]
+            ]
 
 
 @dataclass(frozen=True)

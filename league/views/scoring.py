@@ -1,4 +1,4 @@
-"""The page that a side's private link opens."""
+"""The score page that a side's private link opens, or the code on a table's printed sheet."""
 
 from typing import Any
 
@@ -8,75 +8,96 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubs.actors import Actor, ActorKind
-from clubs.errors import Refused
+from clubs.errors import Refused, refusals_shown_on
 from clubs.models import Link
 from clubs.pages import live_page, private_page
 from league.models import FixtureMatch
-from matches.forms.rounds import RoundForm, UndoForm, VersionForm
+from matches.forms.rounds import DisputeForm, RoundForm, UndoForm, VersionForm
 from matches.models import Match
+from matches.services.disputes import dispute_round, drop_disputes
 from matches.services.links import live_links
 from matches.services.sheets import confirm_sheet, void_round
-from matches.views.reporting import next_round_form, take_round
+from matches.views.reporting import next_round_form, preview_round, take_round
+from matches.views.sheet import SheetShown
 
 from .sheets import in_tournaments, sheet_context, sheet_stamp
 
 
+def revoked(request: HttpRequest) -> HttpResponse:
+    problem = {"title": _("This link no longer works"), "advice": _("Ask the desk for your new one.")}
+    return render(request, "problem.html", problem, status=410)
+
+
 @private_page
-def side_link(request: HttpRequest, key: str) -> HttpResponse:
-    link = get_object_or_404(Link, key=key, scope=Link.Scope.SIDE)
+def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
+    link = get_object_or_404(Link, key=key, scope=scope)
     match = None if link.revoked_at else in_tournaments().filter(pk=link.subject_id).first()
     if match is None:
-        problem = {"title": _("This link no longer works"), "advice": _("Ask the desk for your new one.")}
-        return render(request, "problem.html", problem, status=410)
-    form, status = None, 200
+        return revoked(request)
+    if "preview" in request.GET:
+        return preview_round(request, sheet_context(match)["shown"])
+    forms: dict[str, Any] = {}
+    status = 200
     if request.method == "POST":
-        context = sheet_context(match)
-        by = _actor(context, link)
-        if request.POST.get("do") in ("confirm", "undo"):
-            _press_button(request, match, by)
+        if not (forms := _act(request, sheet_context(match)["shown"], link)):
             return redirect(link)
-        if (form := take_round(request, context["shown"], by)) is None:
-            return redirect(link)
-        match, status = in_tournaments().get(pk=match.pk), 409 if form.is_stale else 200 if form.doubt else 400
+        match, form = in_tournaments().get(pk=match.pk), forms.get("form")
+        status = 409 if form and form.is_stale else 200 if form and form.doubt else 400
+    stamp = sheet_stamp(match)
     return live_page(
-        request,
-        "league/score.html",
-        stamp=sheet_stamp(match),
-        context=lambda: _context(match, link, form),
-        status=status,
+        request, "league/score.html", stamp=stamp, context=lambda: _context(match, link, **forms), status=status
     )
 
 
-def _actor(context: dict[str, Any], link: Link) -> Actor:
-    return Actor(ActorKind.SIDE, context["shown"].side_names[link.side - 1], link.side)
+def _actor(shown: SheetShown, link: Link) -> Actor:
+    if link.scope == Link.Scope.TABLE:
+        return Actor(ActorKind.SIDE, _("The table's code"))
+    return Actor(ActorKind.SIDE, shown.side_names[link.side - 1], link.side)
 
 
-def _press_button(request: HttpRequest, match: Match, by: Actor) -> None:
-    confirms = request.POST["do"] == "confirm"
-    form = (VersionForm if confirms else UndoForm)(request.POST)
+def _act(request: HttpRequest, shown: SheetShown, link: Link) -> dict[str, Any]:
+    """Do what was posted. Gives the form that has to be shown again, if any."""
+    asked, by = request.POST.get("do"), _actor(shown, link)
+    if asked == "dispute":
+        dispute = DisputeForm(request.POST, sheet=shown.sheet)
+        if dispute.is_valid():
+            with refusals_shown_on(dispute):
+                dispute_round(shown.match.pk, by=by, **dispute.cleaned_data)
+        return {"dispute_form": dispute} if dispute.errors else {}
+    if asked not in ("confirm", "undo", "withdraw"):
+        form = take_round(request, shown, by)
+        return {"form": form} if form else {}
+    button = (UndoForm if asked == "undo" else VersionForm)(request.POST)
     try:
-        if not form.is_valid():
+        if not button.is_valid():
             raise Refused("bad_form", _("That didn't arrive whole. Try again."))
-        if confirms:
-            confirm_sheet(match.pk, by=by, **form.cleaned_data)
+        if asked == "confirm":
+            confirm_sheet(shown.match.pk, by=by, **button.cleaned_data)
+        elif asked == "undo":
+            void_round(shown.match.pk, by=by, reason=_("Undone at the table"), **button.cleaned_data)
         else:
-            void_round(match.pk, by=by, reason=_("Undone at the table"), **form.cleaned_data)
+            drop_disputes(shown.match.pk, by=by)
     except Refused as refused:
         messages.error(request, refused.message)
+    return {}
 
 
-def _context(match: Match, link: Link, form: RoundForm | None) -> dict[str, Any]:
+def _context(
+    match: Match, link: Link, form: RoundForm | None = None, dispute_form: DisputeForm | None = None
+) -> dict[str, Any]:
     context = sheet_context(match)
-    shown = context["shown"]
+    shown, in_play = context["shown"], match.status in Match.IN_PLAY
+    by = _actor(shown, link)
     if form and form.is_stale:
         form.catch_up(number=shown.sheet.next_number, version=match.version)
     return context | {
         "side": link.side,
+        "in_play": in_play,
         "form": form or next_round_form(shown),
-        "may_confirm": match.may_confirm(_actor(context, link)),
-        "next_link": _next_link(match, link.side)
-        if match.status not in (Match.Status.OPEN, Match.Status.UNCONFIRMED)
-        else None,
+        "dispute_form": dispute_form or DisputeForm(sheet=shown.sheet),
+        "disputes_ours": any(dispute.side == by.side for dispute in shown.disputes),
+        "may_confirm": match.may_confirm(by),
+        "next_link": None if in_play or not link.side else _next_link(match, link.side),
     }
 
 
@@ -86,9 +107,7 @@ def _next_link(match: Match, side: int) -> Link | None:
         return None
     ours = match.leg.entrants[side - 1]
     legs = FixtureMatch.objects.filter(
-        fixture__slots__entrant=ours[0],
-        discarded=False,
-        match__status__in=[Match.Status.OPEN, Match.Status.UNCONFIRMED],
+        fixture__slots__entrant=ours[0], discarded=False, match__status__in=Match.IN_PLAY
     )
     leg = legs.order_by("fixture__draw__number", "number").first()
     if leg is None or ours not in leg.entrants:

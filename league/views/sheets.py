@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from clubs.pages import check_visible, live_page
+from clubs.pages import check_visible, live_page, stamp
 from league.models import Entrant
 from league.services.board import cards_of
 from league.services.roll import roll_of
@@ -18,11 +18,13 @@ from .layout import Stages
 
 
 def in_tournaments() -> QuerySet[Match]:
-    return Match.objects.filter(leg__isnull=False).select_related("group", "leg__fixture__tournament__club")
+    return Match.objects.filter(leg__isnull=False).select_related(
+        "group", "leg__fixture__tournament__club", "leg__fixture__draw"
+    )
 
 
 def sheet_stamp(match: Match) -> str:
-    return f"{match.version}-{match.leg.fixture.tournament.version}"
+    return stamp("match", match.pk, match.version, match.leg.fixture.tournament.version)
 
 
 def sheet_context(match: Match) -> dict[str, Any]:
@@ -35,6 +37,8 @@ def sheet_context(match: Match) -> dict[str, Any]:
         **about(tournament),
         "match": match,
         "card": card,
+        "clock": leg.fixture.draw.clock(leg.late_start) if match.status == Match.Status.OPEN else None,
+        "penalties": [(roll.get(penalty.entrant_id), penalty) for penalty in leg.penalties.all()],
         "stage": Stages(tournament).of(card),
         "shown": SheetShown.of(match, titles or [side.name for side in card.sides]),
     }

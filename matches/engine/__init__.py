@@ -1,7 +1,9 @@
 """The rules of dominoes as a library, with no web framework in it. docs/rules.md is its manual."""
 
 from .checking import CheckedRound, answer, check_round
+from .explaining import explain
 from .notices import Notice, Refusal
+from .paper import PaperLine, follow_paper
 from .play import Position, Turn, deal, replay
 from .reports import UNSAID, Level, RoundReport, read_report, read_setting
 from .rules import EXPRESS, FEDERATION, LATIN, PRESETS, Preset, Rules, read_rules
@@ -26,6 +28,7 @@ __all__ = [
     "Move",
     "Notice",
     "OutOfStep",
+    "PaperLine",
     "Position",
     "Preset",
     "Refusal",
@@ -40,6 +43,8 @@ __all__ = [
     "check_round",
     "check_totals",
     "deal",
+    "explain",
+    "follow_paper",
     "read_report",
     "read_rules",
     "read_setting",

@@ -28,9 +28,13 @@ class Refusal(Notice, Exception):
 
     move: int | None = None
     """Which entry of a written record of moves is at fault, counting from 1."""
+    line: int | None = None
+    """Which line of a paper sheet is at fault, counting from 1."""
 
     def message(self, translate: Callable[[str], str] = str) -> str:
         said = super().message(translate)
+        if self.line is not None:
+            return translate("Line {line}: {said}").format(line=self.line, said=said)
         return said if self.move is None else translate("Move {move}: {said}").format(move=self.move, said=said)
 
 

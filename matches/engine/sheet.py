@@ -38,6 +38,10 @@ class Sheet:
     rules: Rules
     table: Table
     entries: tuple[Entry, ...] = ()
+    time_round: int | None = None
+    """The round in which time was called. The leader after it wins; while there is none, they play one more."""
+    replay_opener: int | None = None
+    """Who opened the next round, if it was voided and is being played again."""
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
@@ -49,8 +53,9 @@ class Sheet:
 
     @property
     def winner(self) -> int | None:
-        best = max(self.totals)
-        return self.totals.index(best) + 1 if best >= self.rules.target else None
+        counted = [line for line in self.lines if line.counted]
+        is_over = counted and self._ends(counted[-1].entry, self.totals)
+        return self.totals.index(max(self.totals)) + 1 if is_over else None
 
     @property
     def is_over(self) -> bool:
@@ -63,6 +68,8 @@ class Sheet:
     @property
     def next_opener(self) -> int | None:
         """Who opens the next round, or None where the sheet can't tell."""
+        if self.replay_opener and not self.rules.leads_highest_double(self.next_number):
+            return self.replay_opener
         if not self.entries:
             return None
         last = self.entries[-1]
@@ -99,7 +106,8 @@ class Sheet:
 
     def add(self, report: RoundReport) -> "Sheet":
         checked = self.check_next(report)
-        return replace(self, entries=(*self.entries, Entry(self.next_number, checked.opener, checked.score)))
+        entry = Entry(self.next_number, checked.opener, checked.score)
+        return replace(self, entries=(*self.entries, entry), replay_opener=None)
 
     def correct(self, number: int, report: RoundReport) -> "Sheet":
         """Put a report in place of a round. It keeps its opener unless the report names one."""
@@ -126,12 +134,16 @@ class Sheet:
         return self.table.seats
 
     def _add_up(self) -> Iterator[Line]:
-        totals = [0] * len(self.table.sides)
+        totals, counted = [0] * len(self.table.sides), True
         for entry in self.entries:
-            counted = max(totals) < self.rules.target
             if counted and entry.score.winner is not None:
                 totals[entry.score.winner - 1] += entry.score.points
             yield Line(entry, tuple(totals), counted)
+            counted = counted and not self._ends(entry, totals)
+
+    def _ends(self, entry: Entry, totals: Sequence[int]) -> bool:
+        is_time = self.time_round is not None and entry.number >= self.time_round
+        return max(totals) >= self.rules.target or (is_time and totals.count(max(totals)) == 1)
 
 
 def check_totals(rules: Rules, table: Table, points: Sequence[int], *, time_ran_out: bool = False) -> int:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from clubs.text import REASON_LENGTH
-from matches.engine import Level, Refusal, RoundReport, Sheet, read_report, read_tile
+from matches.engine import FULL_SET, Level, Refusal, RoundReport, Sheet, Tile, read_report, read_tile
 from matches.engine.rules import TiedBlock
 from matches.engine.tiles import split_tiles
 
@@ -27,6 +27,12 @@ def _choice(label: Any, widget: type[forms.Widget] = forms.RadioSelect) -> forms
     return forms.TypedChoiceField(label=label, coerce=int, empty_value=None, required=False, widget=widget)
 
 
+def _offer(form: forms.Form, name: str, choices: list[tuple[Any, Any]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = choices
+
+
 class VersionForm(forms.Form):
     """What every button on a sheet sends, so that a stale page changes nothing."""
 
@@ -41,15 +47,27 @@ class VoidForm(VersionForm):
     reason = reason_field()
 
 
-class RoundForm(VersionForm):
+class DisputeForm(forms.Form):
+    number = forms.TypedChoiceField(label=_("Which round?"), coerce=int)
+    note = forms.CharField(label=_("What is wrong?"), max_length=REASON_LENGTH)
+
+    def __init__(self, *args: Any, sheet: Sheet, **kwargs: Any):
+        super().__init__(*args, **kwargs)
+        self.auto_id = "dispute_%s"
+        _offer(self, "number", [(entry.number, entry.number) for entry in reversed(sheet.entries)])
+
+
+class RoundForm(forms.Form):
     LEVELS = {Level.POINTS: _("Points"), Level.PIPS: _("Pips"), Level.TILES: _("Tiles")}
 
     number = NumberField(widget=forms.HiddenInput)
+    # Left out of a round that a phone queued behind another, when it couldn't know the version to come.
+    version = NumberField(widget=forms.HiddenInput, required=False)
     report_id = forms.CharField(widget=forms.HiddenInput, max_length=64, initial=lambda: secrets.token_hex(8))
     level = forms.ChoiceField(choices=[(str(level), name) for level, name in LEVELS.items()], initial="points")
     winner = _choice(_("Who won the round?"))
     out = _choice(_("Who went out?"))
-    points = NumberField(label=_("Points"), required=False)
+    points = NumberField(label=_("Points"), required=False, widget=forms.TextInput({"placeholder": " "}))
     opener = _choice(_("Who opened this round?"), forms.Select)
     sure = forms.BooleanField(required=False)
 
@@ -64,9 +82,9 @@ class RoundForm(VersionForm):
         super().__init__(*args, **kwargs)
         self.seats = sheet.table.seats
         tie = [(NOBODY, _("Nobody: a tied block"))] if sheet.rules.tied_block is TiedBlock.NOBODY_SCORES else []
-        self._offer("winner", [*enumerate(sides, 1), *tie])
-        self._offer("out", [*enumerate(seats, 1), (NOBODY, _("Nobody: blocked"))])
-        self._offer("opener", [("", _("Not noted")), *enumerate(seats, 1)])
+        _offer(self, "winner", [*enumerate(sides, 1), *tie])
+        _offer(self, "out", [*enumerate(seats, 1), (NOBODY, _("Nobody: blocked"))])
+        _offer(self, "opener", [("", _("Not noted")), *enumerate(seats, 1)])
         for seat, name in enumerate(seats, 1):
             self.fields[f"pips_{seat}"] = NumberField(label=name, required=False)
             self.fields[f"left_{seat}"] = forms.CharField(
@@ -84,6 +102,11 @@ class RoundForm(VersionForm):
 
     def pips_fields(self) -> list[forms.BoundField]:
         return [self[f"pips_{seat}"] for seat in self.seats]
+
+    def tiles_to_tap(self) -> list[Tile]:
+        """The set in four rows of seven: sixes, fives, fours and threes, with the lowest filling the rows out."""
+        by_high = [[tile for tile in reversed(FULL_SET) if tile.high == high] for high in range(7)]
+        return [tile for high in (6, 5, 0, 4, 1, 3, 2) for tile in by_high[high]]
 
     def left_fields(self) -> list[forms.BoundField]:
         return [self[f"left_{seat}"] for seat in self.seats]
@@ -133,11 +156,6 @@ class RoundForm(VersionForm):
             **{f"pips_{seat}": Level.PIPS for seat in self.seats},
             **{f"left_{seat}": Level.TILES for seat in self.seats},
         }
-
-    def _offer(self, name: str, choices: list[tuple[Any, Any]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
 
 
 class CorrectionForm(RoundForm):

@@ -1,5 +1,5 @@
 from .exhibitions import Exhibition, ExhibitionSchedule
 from .matches import Match, MatchGroup, Seat, Setting
-from .records import Round, Totals
+from .records import Dispute, Round, Totals
 
-__all__ = ["Exhibition", "ExhibitionSchedule", "Match", "MatchGroup", "Round", "Seat", "Setting", "Totals"]
+__all__ = ["Dispute", "Exhibition", "ExhibitionSchedule", "Match", "MatchGroup", "Round", "Seat", "Setting", "Totals"]

@@ -56,8 +56,11 @@ class Match(Setting):
         WAITING = "waiting", _("Waiting for players")
         OPEN = "open", _("Playing")
         UNCONFIRMED = "unconfirmed", _("To be confirmed")
+        DISPUTED = "disputed", _("Disputed")
         FINISHED = "finished", _("Finished")
         CANCELLED = "cancelled", _("Called off")
+
+    IN_PLAY = (Status.OPEN, Status.UNCONFIRMED, Status.DISPUTED)
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="matches")
     group = models.ForeignKey(MatchGroup, models.CASCADE, related_name="matches")
@@ -65,8 +68,11 @@ class Match(Setting):
     version = models.PositiveIntegerField(default=1, help_text="Goes up with every change.")
     points = models.JSONField(null=True, help_text="Each side's total. Null while nothing counts on the sheet.")
     winner = models.PositiveSmallIntegerField(null=True, help_text="The side that won, once that is confirmed.")
-    ended_by = models.PositiveSmallIntegerField(null=True, help_text="The side that reported the last round.")
+    ended_by = models.PositiveSmallIntegerField(null=True, help_text="The side that can't be the one to confirm.")
     confirmed_by = models.CharField(max_length=250, blank=True)
+    disputed = models.BooleanField(default=False, help_text="A dispute is open. Play goes on, but the result is held.")
+    deadline = models.DateTimeField(null=True, help_text="Null without a clock, and while it is paused.")
+    time_round = models.PositiveIntegerField(null=True, help_text="The round in which time was called.")
     started_at = models.DateTimeField(null=True, help_text="When something was first reported.")
     finished_at = models.DateTimeField(null=True)
 
@@ -98,11 +104,14 @@ class Match(Setting):
         return sorted(records, key=lambda record: record.created_at)
 
     def sheet(self) -> Sheet:
-        return Sheet(self.rules, self.table, tuple(round_.entry for round_ in self.live_rounds()))
+        latest = {round_.number: round_ for round_ in self.rounds.all()}
+        entries = tuple(round_.entry for round_ in latest.values() if not round_.is_void)
+        voided = latest.get(entries[-1].number + 1 if entries else 1)
+        return Sheet(self.rules, self.table, entries, self.time_round, voided.opener if voided else None)
 
     def may_confirm(self, actor: Actor) -> bool:
         by_opponents = self.group.confirmation == MatchGroup.Confirmation.OPPONENTS
-        return actor.is_desk or (by_opponents and actor.side not in (None, self.ended_by))
+        return actor.is_desk or (by_opponents and not self.disputed and actor.side not in (None, self.ended_by))
 
 
 class Seat(models.Model):

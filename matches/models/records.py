@@ -62,3 +62,18 @@ class Totals(Signed):
     @property
     def is_void(self) -> bool:
         return self.points is None
+
+
+class Dispute(Signed):
+    """A side's call for the desk about one round. Its reason is the players' note."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="disputes")
+    number = models.PositiveIntegerField()
+    side = models.PositiveSmallIntegerField(null=True)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"Dispute of round {self.number} of match {self.match_id}"

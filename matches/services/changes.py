@@ -1,13 +1,14 @@
 """The frame around every change to a score sheet: take the locks, make the change, and work the match out again."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
+from clubs.services.history import note
 from matches.events import ResultChanged, announce
 from matches.models import Match, MatchGroup
 
@@ -24,11 +25,12 @@ def lock_group(group_id: int) -> None:
     MatchGroup.objects.select_for_update().get(pk=group_id)
 
 
-def change_match(match_id: int, change: Callable[[Match], Made]) -> Made:
+def change_match(match_id: int, change: Callable[[Match], Made], *, with_group: bool = False) -> Made:
     """Run a change on the locked match.
 
     An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to touch
-    the result is rolled back and made again under the group's lock, which must be taken first.
+    the result is rolled back and made again under the group's lock, which must be taken first. One that is
+    made of other changes asks for that lock from the start.
     """
 
     def attempt(group_id: int | None) -> Made:
@@ -47,7 +49,8 @@ def change_match(match_id: int, change: Callable[[Match], Made]) -> Made:
             return made
 
     try:
-        return attempt(None)
+        group = Match.objects.filter(pk=match_id).values_list("group", flat=True)
+        return attempt(group.first() if with_group else None)
     except _GroupNeeded as needed:
         return attempt(*needed.args)
 
@@ -55,6 +58,10 @@ def change_match(match_id: int, change: Callable[[Match], Made]) -> Made:
 def check_version(match: Match, version: int | None) -> None:
     if version not in (None, match.version):
         raise Conflict("stale", _("The sheet has changed since you opened it. Check it, and try again."))
+
+
+def note_on(match: Match, sentence: str, **more: Any) -> None:
+    note(match.club_id, sentence, group=match.group_id, match=match.pk, **more)
 
 
 def work_out(match: Match, *, confirmed_by: str = "") -> None:
@@ -65,6 +72,8 @@ def work_out(match: Match, *, confirmed_by: str = "") -> None:
     match.winner, match.confirmed_by, match.finished_at, finished_at = None, "", None, match.finished_at
     if not (totals or sheet.is_over):
         match.status = Match.Status.OPEN
+    elif match.disputed:
+        match.status = Match.Status.DISPUTED
     elif confirmed_by or match.group.confirmation == MatchGroup.Confirmation.NOBODY:
         match.status, match.winner = Match.Status.FINISHED, points.index(max(points)) + 1
         match.confirmed_by, match.finished_at = confirmed_by, finished_at or timezone.now()

@@ -8,10 +8,12 @@ from random import Random
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from clubs.actors import Actor, ActorKind
 from clubs.errors import Refused
 from clubs.models import Job
+from clubs.services.history import note
 from clubs.text import clean_text
 from matches.bots import BOTS, play_round
 from matches.models import Exhibition, ExhibitionSchedule, MatchGroup
@@ -40,6 +42,7 @@ def save_schedule(schedule: ExhibitionSchedule) -> ExhibitionSchedule:
     else:
         schedule.next_at = stored.next_at
     schedule.save()
+    note(schedule.club_id, gettext_noop("Scheduled the exhibition %(name)s"), name=schedule.name)
     return schedule
 
 

@@ -1,40 +1,40 @@
-"""Each side's private link to its score sheet."""
+"""A match's private links: one for each side, and one for the whole table, which goes on its printed sheet."""
 
 from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from clubs.errors import Conflict
 from clubs.models import Link
+from clubs.services import links
 from matches.models import Match
+
+from .changes import note_on
+
+WHOLE_TABLE = 0
+"""In place of a side's number."""
 
 
 def live_links(match_ids: Sequence[int]) -> QuerySet[Link]:
-    return Link.objects.filter(scope=Link.Scope.SIDE, subject_id__in=match_ids, revoked_at=None)
+    return links.live_links([Link.Scope.SIDE, Link.Scope.TABLE], match_ids)
 
 
 def issue_links(matches: Sequence[Match]) -> None:
-    Link.objects.bulk_create(_new_link(match, side) for match in matches for side in match.table.sides)
+    Link.objects.bulk_create(
+        Link(club_id=match.club_id, scope=Link.Scope.SIDE if side else Link.Scope.TABLE, subject_id=match.pk, side=side)
+        for match in matches
+        for side in (WHOLE_TABLE, *match.table.sides)
+    )
 
 
 def revoke_links(matches: Sequence[Match]) -> None:
-    live_links([match.pk for match in matches]).update(revoked_at=timezone.now())
+    links.revoke(live_links([match.pk for match in matches]))
 
 
 @transaction.atomic
 def replace_link(match: Match, side: int) -> Link:
-    """Revoke a side's link, and give it a new one."""
-    Match.objects.select_for_update().get(pk=match.pk)
-    if not live_links([match.pk]).filter(side=side).update(revoked_at=timezone.now()):
-        raise Conflict("no_link", _("That side has no link yet."))
-    link = _new_link(match, side)
-    link.is_replacement = True
-    link.save()
+    """Revoke a side's link, or the table's, and make a new one."""
+    link = links.replace(live_links([match.pk]).filter(side=side))
+    note_on(match, gettext_noop("Replaced a private link"))
     return link
-
-
-def _new_link(match: Match, side: int) -> Link:
-    return Link(club_id=match.club_id, scope=Link.Scope.SIDE, subject_id=match.pk, side=side)

@@ -1,8 +1,10 @@
 """Making matches, seating them and calling them off, many at a time. The caller holds their group's lock."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from django.db.models import F
+from django.utils import timezone
 
 from matches.engine import Rules, Table
 from matches.models import Match, MatchGroup, Seat
@@ -49,6 +51,14 @@ def substitute(match: Match, number: int, player_id: int) -> None:
 def change_rules(group: MatchGroup, rules: Rules) -> None:
     """For the matches that haven't started. The others keep the rules that they started under."""
     group.matches.filter(started_at=None).update(rule_lines=rules.as_json(), version=F("version") + 1)
+
+
+def set_deadline(match_ids: Sequence[int], deadline: datetime | None) -> None:
+    """A deadline that is still to come also lifts an earlier call of time, for a match that is playing on."""
+    matches = Match.objects.filter(pk__in=match_ids)
+    matches.update(deadline=deadline)
+    if deadline is None or deadline > timezone.now():
+        matches.filter(status=Match.Status.OPEN).update(time_round=None)
 
 
 def call_off(matches: Sequence[Match]) -> None:

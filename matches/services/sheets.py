@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
-from clubs.actors import Actor
+from clubs.actors import Actor, ActorKind
 from clubs.errors import Conflict, Refused
 from clubs.text import clean_reason, clean_text
 from matches.engine import Entry, Level, Notice, RoundReport, check_totals
 from matches.events import RoundReported, announce
 from matches.models import Match, Round, Totals
 
-from .changes import change_match, check_version, work_out
+from .changes import change_match, check_version, note_on, work_out
+from .disputes import close_disputes
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ def report_round(
         if repeat := _reported_before(match, report, report_id):
             return Reported(repeat, is_new=False)
         _check_open(match)
+        if match.deadline and match.time_round is None and timezone.now() >= match.deadline:
+            match.time_round = match.sheet().next_number
         sheet = match.sheet()
         if any(entry.number == report.number for entry in sheet.entries):
             message = _("Round %(number)d is on the sheet already, and it isn't the same as this one.")
@@ -67,6 +71,7 @@ def correct_round(
         sheet = match.sheet().correct(number, report)
         round_ = _new_version(match, next(entry for entry in sheet.entries if entry.number == number), report)
         round_.reason = clean_reason(reason)
+        close_disputes(match, number=number)
         _record(match, round_, by)
         return round_
 
@@ -83,8 +88,12 @@ def void_round(match_id: int, number: int, *, by: Actor, reason: str, version: i
             raise _no_such_round(number)
         if not by.is_desk and (match.status == Match.Status.FINISHED or number != max(live)):
             raise Conflict("desk_only", _("Only the desk can change that round now."))
-        revision = live[number].revision + 1
-        _record(match, Round(match=match, number=number, revision=revision, reason=clean_reason(reason)), by)
+        voiding = Round(match=match, number=number, revision=live[number].revision + 1, reason=clean_reason(reason))
+        if by.is_desk:
+            # The round is played again with the same opener. An undo at the table may be about the opener itself.
+            voiding.opener = live[number].opener
+            close_disputes(match, number=number)
+        _record(match, voiding, by)
 
     change_match(match_id, void)
 
@@ -105,8 +114,9 @@ def enter_totals(
             return False
         _check_amendable(match, version)
         check_totals(match.rules, match.table, points, time_ran_out=time_ran_out)
-        if not reason.strip():
+        if not reason.strip() or by.kind is ActorKind.SCOREKEEPER:
             _check_no_contradiction(match, points)
+        close_disputes(match)
         totals = Totals(match=match, points=list(points), time_ran_out=time_ran_out)
         totals.reason = clean_reason(reason, required=False)
         _record(match, totals, by)
@@ -132,19 +142,39 @@ def confirm_sheet(match_id: int, *, by: Actor, version: int | None = None) -> No
         if match.status == Match.Status.FINISHED:
             return
         check_version(match, version)
-        if match.status != Match.Status.UNCONFIRMED:
+        if match.status not in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
             raise Conflict("not_over", _("The match isn't over, so there is nothing to confirm."))
         if not match.may_confirm(by):
             raise Conflict("not_yours_to_confirm", _("Somebody else has to confirm this sheet."))
+        close_disputes(match)
         work_out(match, confirmed_by=by.name)
+        note_on(match, gettext_noop("Confirmed the sheet at %(score)s"), by=by, score=_dashed(match.points))
 
     change_match(match_id, confirm)
 
 
 def _record(match: Match, record: Round | Totals, by: Actor) -> None:
     record.signed(by).save()
-    match.started_at, match.ended_by = match.started_at or timezone.now(), by.side
+    # A table's code speaks for neither side, so then it falls to the losers to confirm.
+    match.started_at, match.ended_by = match.started_at or timezone.now(), by.side or match.sheet().winner
     work_out(match, confirmed_by=by.name if by.is_desk else "")
+    if by.kind is not ActorKind.BOT:
+        said = {"number": getattr(record, "number", 0), "score": _dashed(match.points or [0] * len(match.table.sides))}
+        note_on(match, _what_was_done(record), by=by, reason=record.reason, **said)
+
+
+def _what_was_done(record: Round | Totals) -> str:
+    if isinstance(record, Totals):
+        return gettext_noop("Took the totals back") if record.is_void else gettext_noop("Entered the totals %(score)s")
+    if record.is_void:
+        return gettext_noop("Voided round %(number)d, leaving %(score)s")
+    if record.reason:
+        return gettext_noop("Corrected round %(number)d, making it %(score)s")
+    return gettext_noop("Reported round %(number)d, making it %(score)s")
+
+
+def _dashed(points: Sequence[int] | None) -> str:
+    return "–".join(map(str, points or ()))
 
 
 def _new_version(match: Match, entry: Entry, report: RoundReport) -> Round:
@@ -197,8 +227,8 @@ def _check_no_contradiction(match: Match, points: Sequence[int]) -> None:
     standing = match.points or [0] * len(points)
     is_open = match.status == Match.Status.OPEN
     if any(new < old if is_open else new != old for new, old in zip(points, standing, strict=True)):
-        message = _("The sheet stands at %(score)s. Give a reason to put other totals in its place.")
-        raise Conflict("totals_contradict_sheet", message % {"score": "–".join(map(str, standing))}, "reason")
+        message = _("The sheet stands at %(score)s. An organiser can put other totals in its place, with a reason.")
+        raise Conflict("totals_contradict_sheet", message % {"score": _dashed(standing)}, "reason")
 
 
 def _no_such_round(number: int) -> Conflict:

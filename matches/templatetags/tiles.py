@@ -1,5 +1,5 @@
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 
 from matches.engine import Tile
 
@@ -11,12 +11,12 @@ _PIPS = [[], _CENTRE, _CORNERS, _CORNERS + _CENTRE, _FOUR, _FOUR + _CENTRE, [*_F
 
 
 @register.simple_tag
-def tile(shown: Tile) -> str:
-    """A domino lying on its side."""
-    pips = [(x + 21 * half, y) for half, number in enumerate(shown) for x, y in _PIPS[number]]
+def tile(shown: Tile, *, upright: bool = False) -> str:
+    """A domino. Each pip is a line of no length with round ends, which is far shorter to write than a circle."""
+    pips = "".join(f"M{x + 21 * half} {y}h0" for half, number in enumerate(shown) for x, y in _PIPS[number])
+    box, turn = ("-1 -1 22 43", "matrix(0 1 -1 0 20 0)") if upright else ("-1 -1 43 22", "")
     return format_html(
-        '<svg class="tile" viewBox="-1 -1 43 22" role="img" aria-label="{}">'
-        '<rect width="41" height="20" rx="3"/><path d="M20.5 2v16"/>{}</svg>',
-        str(shown),
-        format_html_join("", '<circle cx="{}" cy="{}" r="1.9"/>', pips),
+        '<svg class="tile" viewBox="{}" role="img" aria-label="{}"><g transform="{}">'
+        '<rect width="41" height="20" rx="3"/><path d="M20.5 2v16"/><path class="pips" d="{}"/></g></svg>',
+        *(box, str(shown), turn, pips),
     )

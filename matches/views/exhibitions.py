@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from clubs.pages import check_visible, live_page
+from clubs.pages import check_visible, live_page, stamp
 from matches.models import Exhibition, ExhibitionSchedule
 
 from .sheet import SheetShown
@@ -21,7 +21,7 @@ def exhibitions(request: HttpRequest) -> HttpResponse:
     return live_page(
         request,
         "matches/exhibitions.html",
-        stamp=hash((*latest.values_list("pk", "match__version"), *coming.values_list("pk"))),
+        stamp=stamp(*latest.values_list("pk", "match__version"), *coming.values_list("pk", "next_at")),
         context=lambda: {
             "played": [(played, SheetShown(played.match)) for played in latest.prefetch_related(*sheets)],
             "coming": coming.select_related("club").order_by("next_at")[:LISTED],
@@ -35,6 +35,6 @@ def exhibition(request: HttpRequest, pk: int) -> HttpResponse:
     return live_page(
         request,
         "matches/exhibition.html",
-        stamp=f"{played.match.version}-{played.status}",
+        stamp=stamp(played.pk, played.match.version, played.status),
         context=lambda: {"exhibition": played, "club": played.schedule.club, "shown": SheetShown.of(played.match)},
     )

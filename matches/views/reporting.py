@@ -1,9 +1,11 @@
 """Taking the next round from a form, for the players' page and the desk's alike."""
 
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest, JsonResponse, QueryDict
+from django.utils.translation import gettext
 
 from clubs.actors import Actor
 from clubs.errors import Conflict, Refused
+from matches.engine import Refusal
 from matches.forms.rounds import RoundForm
 from matches.services.sheets import Unusual, report_round
 
@@ -40,3 +42,20 @@ def take_round(request: HttpRequest, shown: SheetShown, by: Actor) -> RoundForm 
     else:
         return None
     return form
+
+
+def preview_round(request: HttpRequest, shown: SheetShown) -> JsonResponse:
+    """What a half-filled form would come to, and why. Nothing is stored."""
+    form = next_round_form(shown, request.GET)
+    if not form.is_valid():
+        return JsonResponse({"ok": False, "text": next(iter(form.errors.values()))[0]})
+    try:
+        checked = shown.sheet.check_next(form.report)
+    except Refusal as refusal:
+        return JsonResponse({"ok": False, "text": refusal.message(gettext)})
+    score = checked.score
+    result = gettext("%(points)d to %(name)s.") % {
+        "points": score.points,
+        "name": shown.side_names[(score.winner or 1) - 1],
+    }
+    return JsonResponse({"ok": True, "text": f"{shown.why(checked)} {result if score.winner else ''}".strip()})

@@ -6,10 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import prefetch_related_objects
+from django.utils.translation import gettext
 
-from matches.engine import Ending, Hand, Line, Refusal, check_round
-from matches.models import Match, Round, Totals
+from matches.engine import CheckedRound, Ending, Hand, Line, Refusal, check_round, explain
+from matches.models import Dispute, Match, Round, Totals
 from matches.wording import RULE_CHOICES
+
+from .chart import Chart
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class RoundShown:
     round: Round
     line: Line
     opener: str
-    went_out: str
+    why: str
     hands: list[HandShown]
 
     @property
@@ -81,10 +84,22 @@ class SheetShown:
 
     @cached_property
     def rounds(self) -> list[RoundShown]:
-        return [
-            RoundShown(round_, line, self._name(round_.opener), self._name(_who_went_out(round_)), self._hands(round_))
-            for round_, line in zip(self.match.live_rounds(), self.sheet.lines, strict=True)
-        ]
+        return [self._shown(*pair) for pair in zip(self.match.live_rounds(), self.sheet.lines, strict=True)]
+
+    @cached_property
+    def disputes(self) -> list[Dispute]:
+        return list(self.match.disputes.filter(closed_at=None)) if self.match.disputed else []
+
+    @property
+    def chart(self) -> Chart | None:
+        return Chart.of(self.sheet, self.side_names) if len(self.rounds) > 1 and not self.totals else None
+
+    def why(self, checked: CheckedRound) -> str:
+        if reason := explain(self.sheet.rules, self.sheet.table, checked):
+            return reason.message(gettext)
+        if checked.score.ending is Ending.DOMINO and checked.score.winning_seat:
+            return gettext("%(name)s went out.") % {"name": self._name(checked.score.winning_seat)}
+        return gettext("Blocked.") if checked.score.ending is Ending.BLOCKED else ""
 
     @cached_property
     def totals(self) -> Totals | None:
@@ -108,15 +123,14 @@ class SheetShown:
     def _name(self, seat: int | None) -> str:
         return self.seats[seat - 1] if seat and self.seats else ""
 
-    def _hands(self, round_: Round) -> list[HandShown]:
+    def _shown(self, round_: Round, line: Line) -> RoundShown:
         try:
             report = replace(round_.report, number=round_.number, opener=round_.opener)
             checked = check_round(self.sheet.rules, self.sheet.table, report)
         except Refusal:
-            return []  # Its score stands as it was accepted, even if a later engine can prove more.
+            checked = CheckedRound(
+                line.entry.score
+            )  # It stands as it was accepted, even if a later engine proves more.
         left = checked.left or [None] * len(self.seats)
-        return [HandShown(*hand) for hand in zip(self.seats, checked.pips or (), left, strict=False)]
-
-
-def _who_went_out(round_: Round) -> int | None:
-    return round_.winning_seat if round_.ending == Ending.DOMINO else None
+        hands = [HandShown(*hand) for hand in zip(self.seats, checked.pips or (), left, strict=False)]
+        return RoundShown(round_, line, self._name(round_.opener), self.why(checked), hands)

@@ -1,15 +1,17 @@
 """What one fixture comes to. This only reads."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from league.formats.plan import Section
 from league.formats.series import Series, all_of, best_of
-from league.models import Fixture, FixtureMatch, Slot, Tournament
+from league.models import Fixture, FixtureMatch, Penalty, Slot, Tournament
+from league.ranking.lines import FORFEIT, Line, lines_of
 from league.ranking.results import Kind
-from matches.models import Match
 
 Sides = list[list[int]]
+Lines = dict[int, Line]
 
 
 @dataclass
@@ -18,7 +20,8 @@ class Loaded:
 
     fixture: Fixture
     slots: list[Slot] = field(default_factory=list)
-    legs: list[FixtureMatch] = field(default_factory=list)
+    legs: dict[int, FixtureMatch] = field(default_factory=dict)
+    penalties: list[Penalty] = field(default_factory=list)
     no_shows: Collection[int] = ()
     away: Collection[int] = ()
 
@@ -30,40 +33,49 @@ class Judgement:
     """The entrants on each side of its matches."""
     wanted: int = 0
     """How many matches it should have."""
-    playable: bool = True
-    """False calls its matches off."""
-    kinds: dict[int, Kind] = field(default_factory=dict)
+    lines: list[Lines | None] = field(default_factory=list)
+    """For each match in turn, what it means to each entrant. None until that match is decided."""
     places: dict[int, int] = field(default_factory=dict)
-    """Both by entrant, once it is decided. Whoever didn't come has no place, unless they lost to somebody who did."""
+    """By entrant, once it is decided. Whoever didn't come has no place, unless they lost to somebody who did."""
+
+    def is_awarded(self, number: int) -> bool:
+        """Whether this match is decided by the desk, and not by its sheet."""
+        lines = self.lines[number - 1] if number <= len(self.lines) else None
+        return lines is not None and not _was_played(lines)
 
 
 def judge(tournament: Tournament, loaded: Loaded) -> Judgement:
     sides, pending = _sides(loaded.slots), sum(slot.pending for slot in loaded.slots)
-    at_first = loaded.fixture.length if tournament.teams else 1
     if pending:
-        wanted = at_first if len(sides) + pending > 1 else 0
-        return Judgement(Fixture.State.WAITING, wanted=wanted, playable=not tournament.stopped)
-    entrants = [entrant for side in sides for entrant in side]
-    no_shows = {entrant for entrant in entrants if entrant in loaded.no_shows}
-    absent = no_shows | {entrant for entrant in entrants if entrant in loaded.away}
+        at_first = loaded.fixture.length if tournament.teams else 1
+        return Judgement(Fixture.State.WAITING, wanted=at_first if len(sides) + pending > 1 else 0)
+    entrants = _everybody(sides)
+    absent = {entrant for entrant in entrants if entrant in loaded.no_shows or entrant in loaded.away}
     if len(sides) < 2:
         return _bye(tournament, loaded.fixture, entrants, absent)
 
-    seated = _seated(sides, absent, loaded.legs)
-    series = _series(tournament, loaded, seated)
-    missing = {entrant for side in seated for entrant in side} & (no_shows if series.places else absent)
+    seated = _seated(sides, absent, list(loaded.legs.values()))
+    lines = _lines(loaded, seated)
+    series = _series(tournament, loaded.fixture, seated, lines)
+    # Leaving forfeits the matches that aren't finished. Only the desk's forfeit can overrule a complete result.
+    missing = absent.intersection(_everybody(seated)).intersection(loaded.no_shows if series.places else absent)
     if missing:
-        return _forfeit(seated, series.wanted, entrants, absent)
+        forfeited = lines_of(seated, None, docked={}, barred=missing)
+        lines = [(None if series.places else line) or forfeited for line in lines]
+        series = _series(tournament, loaded.fixture, seated, lines, may_tie=True)
     if not series.places:
-        return Judgement(Fixture.State.PLAYING, seated, series.wanted, playable=not tournament.stopped)
+        return Judgement(Fixture.State.PLAYING, seated, series.wanted, lines[: series.wanted])
+
     places = {entrant: place for side, place in zip(seated, series.places, strict=True) for entrant in side}
-    kinds = {entrant: Kind.PLAYED if entrant in places else Kind.FORFEIT for entrant in entrants}
-    return Judgement(Fixture.State.DECIDED, seated, series.wanted, kinds=kinds, places=places)
+    if missing and (loaded.fixture.section != Section.TABLE or not any(map(_was_played, lines))):
+        places = {entrant: 1 + (entrant in absent) for entrant in entrants} if len(absent) < len(entrants) else {}
+    never_sat = {entrant: FORFEIT for entrant in entrants if entrant not in _everybody(seated)}
+    counted: list[Lines | None] = [{**(line or {}), **never_sat} for line in lines[: series.wanted]]
+    return Judgement(Fixture.State.DECIDED, seated, series.wanted, counted, places)
 
 
-def result_of(match: Match) -> tuple[int, ...] | None:
-    """A match's confirmed totals, even while a forfeit has it called off."""
-    return tuple(match.points) if match.finished_at and match.points else None
+def _everybody(sides: Sides) -> list[int]:
+    return [entrant for side in sides for entrant in side]
 
 
 def _sides(slots: Sequence[Slot]) -> Sides:
@@ -75,28 +87,46 @@ def _sides(slots: Sequence[Slot]) -> Sides:
 
 
 def _bye(tournament: Tournament, fixture: Fixture, entrants: list[int], absent: set[int]) -> Judgement:
-    bye = Kind.BYE if tournament.is_drawn_in_turn and fixture.section == Section.TABLE else Kind.REST
     # A grand final's winner has won, even if they go home before the decider that nobody needs.
     present = [entrant for entrant in entrants if entrant not in absent or fixture.section == Section.DECIDER]
-    kinds = {entrant: bye if entrant in present else Kind.ABSENCE for entrant in entrants}
-    return Judgement(Fixture.State.DECIDED, kinds=kinds, places=dict.fromkeys(present, 1))
+    kind = Kind.ABSENCE if not present else Kind.REST
+    if present and tournament.is_drawn_in_turn and fixture.section == Section.TABLE:
+        kind = Kind.BYE
+    awarded = 1 if kind is not Kind.BYE else fixture.length if tournament.teams else fixture.length // 2 + 1
+    lines: list[Lines | None] = [dict.fromkeys(entrants, Line(kind, 0))] * awarded
+    return Judgement(Fixture.State.DECIDED, lines=lines, places=dict.fromkeys(present, 1))
 
 
 def _seated(sides: Sides, absent: set[int], legs: Sequence[FixtureMatch]) -> Sides:
     """A table of three or four plays on without those who never sat down, if two are left."""
-    sat_down = {entrant for leg in legs if leg.match.points for side in leg.entrants for entrant in side}
+    sat_down = {entrant for leg in legs if leg.match.points for entrant in _everybody(leg.entrants)}
     present = [side for side in sides if not absent.intersection(side) - sat_down]
     return present if len(present) >= 2 else sides
 
 
-def _series(tournament: Tournament, loaded: Loaded, seated: Sides) -> Series:
-    results = [result_of(leg.match) if leg.entrants == seated else None for leg in loaded.legs]
+def _lines(loaded: Loaded, seated: Sides) -> list[Lines | None]:
+    """From the sheets and the penalties. A sheet that was confirmed counts even while a forfeit has it called off."""
+    lines: list[Lines | None] = [None] * max([loaded.fixture.length, *loaded.legs])
+    for number, leg in loaded.legs.items():
+        if leg.entrants == seated:
+            penalties = [penalty for penalty in loaded.penalties if penalty.leg_id == leg.pk]
+            docked: Counter[int] = Counter()
+            for penalty in penalties:
+                docked[penalty.entrant_id] += penalty.points
+            barred = {penalty.entrant_id for penalty in penalties if penalty.loses_match}
+            points = leg.match.points if leg.match.finished_at else None
+            lines[number - 1] = lines_of(seated, points, docked=docked, barred=barred)
+    return lines
+
+
+def _series(
+    tournament: Tournament, fixture: Fixture, seated: Sides, lines: Sequence[Lines | None], *, may_tie: bool = False
+) -> Series:
+    results = [tuple(-min(line[one].place for one in side) for side in seated) if line else None for line in lines]
     if tournament.teams:
-        return all_of(loaded.fixture.length, results, must_decide=loaded.fixture.section != Section.TABLE)
-    return best_of(loaded.fixture.length, results)
+        return all_of(fixture.length, results, must_decide=fixture.section != Section.TABLE and not may_tie)
+    return best_of(fixture.length, results)
 
 
-def _forfeit(seated: Sides, wanted: int, entrants: list[int], absent: set[int]) -> Judgement:
-    kinds = {entrant: Kind.FORFEIT if entrant in absent else Kind.WALKOVER for entrant in entrants}
-    places = {entrant: 2 if entrant in absent else 1 for entrant in entrants} if len(absent) < len(entrants) else {}
-    return Judgement(Fixture.State.DECIDED, seated, wanted, playable=False, kinds=kinds, places=places)
+def _was_played(lines: Lines | None) -> bool:
+    return any(line.kind is Kind.PLAYED for line in (lines or {}).values())

@@ -17,7 +17,7 @@ class Legs:
     def __init__(self, tournament: Tournament):
         self.tournament = tournament
         self.played: list[FixtureMatch] = []
-        """Matches with scores on them, whose entrants no longer meet there."""
+        """Matches with scores on them that no longer belong: other entrants meet there, or the series ends sooner."""
         self._new: list[tuple[FixtureMatch, Table]] = []
         self._unseated: list[FixtureMatch] = []
         self._removed: list[Match] = []
@@ -29,18 +29,20 @@ class Legs:
         table = self.tournament.table
         if judged.seated and not table.pairs:
             table = Table(len(judged.seated), pairs=False)
-        kept = {leg.number: leg for leg in loaded.legs if self._keeps(leg, judged, table)}
+        kept = {number: leg for number, leg in loaded.legs.items() if self._keeps(leg, judged, table)}
         for number in range(1, judged.wanted + 1):
-            if number not in kept:
+            if number not in kept and (number == 1 or not judged.is_awarded(number)):
                 kept[number] = FixtureMatch(fixture=loaded.fixture, number=number, entrants=judged.seated)
                 self._new.append((kept[number], table))
         for leg in kept.values():
-            not_needed = leg.number > judged.wanted and judged.state == Fixture.State.DECIDED
             is_off = leg.pk is not None and leg.match.status == Match.Status.CANCELLED
-            if judged.playable and not not_needed:
+            not_needed = leg.number > judged.wanted and judged.state == Fixture.State.DECIDED
+            is_stopped = self.tournament.stopped and not (leg.pk and leg.match.finished_at)
+            if not (not_needed or is_stopped or judged.is_awarded(leg.number)):
                 self._resumed += [leg.match] if is_off else []
-            elif not is_off and (not_needed or judged.state == Fixture.State.DECIDED or not _is_finished(leg)):
+            elif not is_off or leg in self._unseated:  # Seating a match opens it.
                 self._called_off.append(leg)
+                self.played += [leg] if not_needed and leg.match.points else []
 
     def apply(self) -> None:
         seating.remove(self._removed)
@@ -71,8 +73,6 @@ class Legs:
         if not same_entrants:
             leg.entrants = judged.seated
             self._unseated.append(leg)
-            if not judged.playable and match.status == Match.Status.CANCELLED:
-                self._called_off.append(leg)  # Seating it is about to open it.
         return True
 
 
@@ -95,7 +95,3 @@ def _line_up(sides: Sides, members: Mapping[int, list[int]], number: int, table:
         for turn, seat_number in enumerate(seats, (number - 1) * len(seats)):
             seated[seat_number] = players[turn % len(players)]
     return [seated[seat_number] for seat_number in sorted(seated)]
-
-
-def _is_finished(leg: FixtureMatch) -> bool:
-    return leg.pk is not None and leg.match.status == Match.Status.FINISHED

@@ -2,45 +2,28 @@
 
 from collections.abc import Iterator
 
-from league.formats.series import places_by
-from league.models import Outcome, Slot, Tournament
+from league.models import Fixture, Outcome, Slot, Tournament
 from league.ranking.results import Kind
 
-from .judging import Judgement, Loaded, result_of
+from .judging import Judgement, Loaded
 
 
-def outcomes_of(tournament: Tournament, loaded: Loaded, judged: Judgement, target: int) -> Iterator[Outcome]:
-    fixture = loaded.fixture
-    for slot in loaded.slots:
-        if not slot.entrant_id or not (kind := judged.kinds.get(slot.entrant_id)):
-            continue
-        shared = {
-            "tournament_id": tournament.pk,
-            "draw_id": fixture.draw_id,
-            "fixture_id": fixture.pk,
-            "entrant_id": slot.entrant_id,
-            "side": slot.side,
-            "kind": kind,
-        }
-        if kind is not Kind.PLAYED:
-            awarded = fixture.length if tournament.teams else fixture.length // 2 + 1
-            yield from (Outcome(**shared, target=target) for _ in range(1 if kind in _WORTHLESS else awarded))
-            continue
-        side = next(index for index, entrants in enumerate(judged.seated) if slot.entrant_id in entrants)
-        for leg in loaded.legs[: judged.wanted]:
-            points = result_of(leg.match)
-            assert points
+def outcomes_of(loaded: Loaded, judged: Judgement, target: int) -> Iterator[Outcome]:
+    """`target` is the tournament's, for whatever wasn't played."""
+    fixture, sides = loaded.fixture, {slot.entrant_id: slot.side for slot in loaded.slots}
+    for number, lines in enumerate(judged.lines if judged.state == Fixture.State.DECIDED else (), 1):
+        for entrant, line in (lines or {}).items():
+            match = loaded.legs[number].match if line.kind is Kind.PLAYED else None
             yield Outcome(
-                **shared,
-                match_id=leg.match_id,
-                target=leg.match.rule_lines["target"],
-                place=places_by([(total,) for total in points])[side],
-                points_for=points[side],
-                points_against=max(points[:side] + points[side + 1 :]),
+                tournament_id=fixture.tournament_id,
+                draw_id=fixture.draw_id,
+                fixture_id=fixture.pk,
+                entrant_id=entrant,
+                side=sides[entrant],
+                match=match,
+                target=match.rule_lines["target"] if match else target,
+                **line._asdict(),
             )
-
-
-_WORTHLESS = (Kind.REST, Kind.ABSENCE)
 
 
 def record_absences(tournament: Tournament) -> None:

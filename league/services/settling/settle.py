@@ -6,7 +6,7 @@ from django.utils.translation import ngettext
 
 from clubs.errors import Conflict
 from league.formats.plan import Takes
-from league.models import Absence, Fixture, FixtureMatch, Forfeit, Outcome, Slot, Tournament
+from league.models import Absence, Fixture, FixtureMatch, Forfeit, Outcome, Penalty, Slot, Tournament
 from matches.models import Match
 
 from .judging import Judgement, Loaded, judge
@@ -78,7 +78,9 @@ def _load(ids: Collection[int], absences: Mapping[int, list[Absence]]) -> dict[i
     matches = Match.objects.select_for_update().order_by("pk").in_bulk([leg.match_id for leg in legs])
     for leg in legs:
         leg.match = matches[leg.match_id]
-        batch[leg.fixture_id].legs.append(leg)
+        batch[leg.fixture_id].legs[leg.number] = leg
+    for penalty in Penalty.objects.filter(leg__in=legs, reversed_at=None).select_related("leg"):
+        batch[penalty.leg.fixture_id].penalties.append(penalty)
     for forfeit in Forfeit.objects.filter(fixture__in=ids):
         batch[forfeit.fixture_id].no_shows = forfeit.absent
     return batch
@@ -92,7 +94,7 @@ def _settle_batch(tournament: Tournament, batch: Mapping[int, Loaded]) -> list[F
     legs.apply()
     Outcome.objects.filter(fixture__in=list(batch)).delete()
     Outcome.objects.bulk_create(
-        outcome for pk, loaded in batch.items() for outcome in outcomes_of(tournament, loaded, judged[pk], target)
+        outcome for pk, loaded in batch.items() for outcome in outcomes_of(loaded, judged[pk], target)
     )
     _store((loaded, judged[pk]) for pk, loaded in batch.items())
     return legs.played

@@ -29,9 +29,49 @@ def test_owner_and_colleague_get_in_and_nobody_else_does(club, desk, outsider, c
 
 
 def test_nonsense_in_any_form_is_never_a_server_error(club, desk):
-    fields = """name names club format entry rules target draws number version points points_1 points_2 reason level
-        winner seed joining leaving absent when first second players entrants-one tables-one tables-other""".split()
-    buttons = "round totals void void_totals forfeit line_up save replace withdraw sit_out entrants tables".split()
+    fields = [
+        "name",
+        "names",
+        "club",
+        "format",
+        "entry",
+        "rules",
+        "target",
+        "draws",
+        "number",
+        "version",
+        "points",
+        "points_1",
+        "points_2",
+        "reason",
+        "level",
+        "winner",
+        "seed",
+        "joining",
+        "leaving",
+        "absent",
+        "when",
+        "first",
+        "second",
+        "players",
+        "entrants-one",
+        "tables-one",
+        "tables-other",
+    ]
+    buttons = [
+        "round",
+        "totals",
+        "void",
+        "void_totals",
+        "forfeit",
+        "line_up",
+        "save",
+        "replace",
+        "withdraw",
+        "sit_out",
+        "entrants",
+        "tables",
+    ]
     for address, _names_an_object in routes("admin/", furnish(club, public=True)):
         takes_buttons = address.rstrip("/")[-1].isdigit() or address.endswith("/draws/")
         for value in ("9" * 30, "a\0b", "-1"):

@@ -4,9 +4,42 @@ from django.db import transaction
 from tests.routes import furnish, routes
 
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
-FIELDS = """name format players pairs rules target draws measures scoring pair player team seed points number winner
-    pips left reason version report_id side absent entrants tables draw joining leaving bots starts_at home_club
-    best_of confirmation email""".split()
+FIELDS = [
+    "name",
+    "format",
+    "players",
+    "pairs",
+    "rules",
+    "target",
+    "draws",
+    "measures",
+    "scoring",
+    "pair",
+    "player",
+    "team",
+    "seed",
+    "points",
+    "number",
+    "winner",
+    "pips",
+    "left",
+    "reason",
+    "version",
+    "report_id",
+    "side",
+    "absent",
+    "entrants",
+    "tables",
+    "draw",
+    "joining",
+    "leaving",
+    "bots",
+    "starts_at",
+    "home_club",
+    "best_of",
+    "confirmation",
+    "email",
+]
 NONSENSE = [None, True, -1, 10**30, 1.5, "", "a\0b", "\ud800", [], [None], [10**30, 1], [[]], {}, {"a": {}}]
 PLAUSIBLE = {"name": "A", "format": "swiss", "bots": ["random"] * 4, "reason": "why", "side": 1, "absent": []}
 

@@ -23,11 +23,13 @@ def test_best_of_three_stops_at_two_wins_and_the_final_is_longer(night):
     assert [(result.matches_for, result.matches_against) for result in cup.results(1)] == [(2, 1), (3, 0)]
 
 
-def test_correction_that_ends_a_series_sooner_says_that_the_last_match_stops_counting(night):
+def test_correction_that_ends_a_series_sooner_says_that_the_last_match_stops_counting(night, refused):
     cup = night("round_robin", 2, best_of=3)
     for winner, loser in [(1, 2), (2, 1), (2, 1)]:
         cup.beat(winner, loser)
-    effect = apply_change(cup.tournament, lambda: play(cup.matches()[1:], 1))
+    with refused("later_matches_played"):
+        play(cup.matches()[1:], 1)
+    effect = apply_change(cup.tournament, lambda: play(cup.matches()[1:], 1), discard_played=True)
     assert (len(effect.discarded), cup.ranks()) == (1, {1: 1, 2: 2})
 
 

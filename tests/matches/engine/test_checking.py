@@ -120,7 +120,21 @@ JSON = st.recursive(
     | st.sampled_from(["6-3", "pass", "\0"]),
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(["preset", "target", "x"]), inner),
 )
-FIELDS = "rules players pairs number opener winner points ending pips out left deal moves".split()
+FIELDS = [
+    "rules",
+    "players",
+    "pairs",
+    "number",
+    "opener",
+    "winner",
+    "points",
+    "ending",
+    "pips",
+    "out",
+    "left",
+    "deal",
+    "moves",
+]
 
 
 @settings(max_examples=400)

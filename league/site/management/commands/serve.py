@@ -12,6 +12,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import connections
 from kombu.exceptions import OperationalError
 
+from clubs.addresses import network_addresses
 from clubs.management.base import DatabaseCommand
 from clubs.services.accounts import installation, make_sign_in_path
 from league.services.demo import ensure_demo
@@ -60,11 +61,15 @@ class Command(DatabaseCommand):
                 if stopped := processes.first_stopped():
                     raise CommandError(f"The {stopped} stopped, so Tranca has stopped too.")
                 if not ready and (ready := _is_healthy(here, port)):
-                    self._announce(os.environ.get("TRANCA_URL", "").rstrip("/") or address, sign_in_path)
+                    self._announce(settings.PUBLIC_URL or address, sign_in_path, port if everywhere else None)
 
-    def _announce(self, address: str, sign_in_path: str) -> None:
+    def _announce(self, address: str, sign_in_path: str, open_port: int | None) -> None:
         self.stdout.write(f"Tranca is running at {address}/")
         self.stdout.write(f"Sign in as the organiser (this link works once): {address}{sign_in_path}")
+        for reachable in network_addresses(open_port) if open_port and not settings.PUBLIC_URL else ():
+            self.stdout.write(
+                f"On this network it is at {reachable}/, and for QR codes sign in at {reachable}{sign_in_path}"
+            )
         self.stdout.flush()
         self.stderr.write(f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.", style_func=str)
 

@@ -12,12 +12,13 @@
 
   function prepare() {
     for (const form of document.forms) showWhatApplies(form);
-    for (const button of document.querySelectorAll("[data-copy]")) button.hidden = false;
+    for (const button of document.querySelectorAll("[data-copy], [data-print]")) button.hidden = false;
   }
 
   document.addEventListener("change", (event) => event.target.form && showWhatApplies(event.target.form));
   document.addEventListener("tranca:swapped", prepare);
   document.addEventListener("click", (event) => {
+    if (event.target.closest("[data-print]")) print();
     const button = event.target.closest("[data-copy]");
     if (!button) return;
     button.previousElementSibling.select();

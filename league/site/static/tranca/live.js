@@ -28,11 +28,15 @@
   }
 
   async function refresh() {
+    const asked = body.dataset.stamp;
     const address = new URL(location.href);
-    address.searchParams.set("since", body.dataset.stamp);
+    address.searchParams.set("since", asked);
     const response = await fetch(address, { cache: "no-store", signal: AbortSignal.timeout?.(10000) });
     if (response.redirected || response.status === 404 || response.status === 410) location.reload();
-    else if (response.status === 200) swap(new DOMParser().parseFromString(await response.text(), "text/html"));
+    if (response.status !== 200) return;
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    // Unless something newer arrived while this was on its way, or it is a Wi-Fi login page.
+    if (body.dataset.stamp === asked && fresh.body.dataset.stamp) swap(fresh);
   }
 
   async function tick() {
@@ -42,6 +46,8 @@
   }
 
   document.addEventListener("input", (event) => event.target.form?.setAttribute("data-dirty", ""));
+  document.addEventListener("tranca:arrived", (event) => swap(event.detail));
+  document.addEventListener("tranca:outdated", () => (body.dataset.stamp = ""));
   document.addEventListener("visibilitychange", () => document.hidden || refresh().catch(() => {}));
   setTimeout(tick, body.dataset.every * 1000);
 })();

@@ -1,0 +1,106 @@
+"""What the desk hands out: links on the screen, and everything on paper."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from league.models import Tournament
+from league.services.board import Card, cards_of
+from league.services.floor import on_the_floor
+from league.services.player_links import player_links
+from league.services.roll import roll_of
+from league.services.seating import sittings
+from league.views import layout
+from league.views.frame import number_asked
+from league.views.tournaments import one_draw, standings_shown
+from matches.models import Match, Seat
+from matches.services.links import WHOLE_TABLE, live_links
+
+from .desk import desk_page
+
+ROUNDS_ON_A_SHEET = 18
+LINES_ON_A_CARD = 8
+
+
+def links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    cards = [card for card in on_the_floor(tournament, roll_of(tournament)) if not card.queued]
+    return desk_page(request, tournament, "links", tables=_tables(tournament, cards))
+
+
+def printing(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    return desk_page(request, tournament, "printing", **one_draw(tournament, number_asked(request, "draw")))
+
+
+def score_sheets(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    tables = _tables(tournament, _draw(request, tournament)["cards"])
+    return _paper(request, tournament, "score_sheets", tables=tables, rounds=range(1, ROUNDS_ON_A_SHEET + 1))
+
+
+def by_table(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    return _paper(request, tournament, "by_table", **_draw(request, tournament))
+
+
+def by_name(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    draw = _draw(request, tournament)
+    seating = [sitting for sitting in sittings(tournament, roll_of(tournament), draw["cards"]) if sitting.card]
+    return _paper(request, tournament, "by_name", **draw, seating=seating)
+
+
+def player_cards(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    players = sittings(tournament, roll_of(tournament), [])
+    found = {link.subject_id: link for link in player_links([player.member for player in players])}
+    cards = [(player, found[player.member]) for player in players]
+    return _paper(
+        request, tournament, "player_cards", cards=cards, lines=range(1, (tournament.draws or LINES_ON_A_CARD) + 1)
+    )
+
+
+def standings(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    return _paper(request, tournament, "standings", **standings_shown(tournament))
+
+
+def bracket(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    cards = cards_of(tournament, roll_of(tournament), draw__is_knockout=True)
+    whole = layout.brackets(cards, layout.Stages(tournament))
+    pages = [(name, page) for name, columns in whole for page in layout.in_pages(columns)]
+    return _paper(request, tournament, "bracket", brackets=pages)
+
+
+PRINTS = (score_sheets, by_table, by_name, player_cards, standings, bracket)
+
+
+def _paper(request: HttpRequest, tournament: Tournament, template: str, **context: Any) -> HttpResponse:
+    return desk_page(request, tournament, "printing", f"paper/{template}", **context)
+
+
+def _draw(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    draw = one_draw(tournament, number_asked(request, "draw"))
+    cards = [card for _name, part in draw["parts"] for card in part]
+    cards.sort(key=lambda card: (card.table is None, card.table, card.turn))
+    return {"cards": cards, "stage": dict(draw["draws"]).get(draw["number"], "")}
+
+
+def _tables(tournament: Tournament, cards: Sequence[Card]) -> list[dict[str, Any]]:
+    """Each match of these fixtures that is still to be played, with its seats and its links."""
+    legs = [(card, leg) for card in cards for leg in card.legs if leg.status in Match.IN_PLAY]
+    ids, stages, seats = [leg.id for _card, leg in legs], layout.Stages(tournament), defaultdict(list)
+    found = {(link.subject_id, link.side): link for link in live_links(ids)}
+    for match, name in Seat.objects.filter(match__in=ids).values_list("match", "player__name"):
+        seats[match].append(name)
+    return [
+        {
+            "card": card,
+            "leg": leg,
+            "stage": stages.of(card),
+            "seats": seats[leg.id],
+            "link": found.get((leg.id, WHOLE_TABLE)),
+            "sides": [
+                (side.name, found.get((leg.id, leg.entrants.index(side.ids) + 1)))
+                for side in card.sides
+                if side.ids in leg.entrants
+            ],
+        }
+        for card, leg in legs
+    ]

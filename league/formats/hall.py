@@ -1,0 +1,33 @@
+"""Giving each pairing a table, and a turn at it where there are too few."""
+
+from collections import Counter
+from itertools import count
+
+from .plan import Feed, Plan, Takes
+
+
+def allot_tables(plan: Plan, tables: int | None = None) -> list[tuple[int, int] | None]:
+    """A table and a turn for each pairing, or None for a bye.
+
+    In a bracket a winner stays at their table where they can, because it is sure to be free by then.
+    """
+    allotted: dict[int, tuple[int, int]] = {}
+    for draw in sorted({pairing.draw for pairing in plan}):
+        meetings = [index for index, pairing in enumerate(plan) if pairing.draw == draw and _is_meeting(plan, index)]
+        booked: Counter[int] = Counter()
+        for takes in Takes:
+            for index in meetings:
+                feeds = [place for side in plan[index].sides for place in side if isinstance(place, Feed)]
+                known = (
+                    allotted[feed.pairing][0] for feed in feeds if feed.takes is takes and feed.pairing in allotted
+                )
+                if index not in allotted and (table := next((one for one in known if not booked[one]), None)):
+                    allotted[index], booked[table] = (table, 1), 1
+        turns = ((table, turn) for turn in count(1) for table in range(1, (tables or len(meetings)) + 1))
+        free = (slot for slot in turns if slot[1] > booked[slot[0]])
+        allotted.update({index: next(free) for index in meetings if index not in allotted})
+    return [allotted.get(index) for index in range(len(plan))]
+
+
+def _is_meeting(plan: Plan, index: int) -> bool:
+    return sum(None not in side for side in plan[index].sides) > 1

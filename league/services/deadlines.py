@@ -1,0 +1,40 @@
+"""Passing each draw's clock on to its matches."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from django.utils import timezone
+
+from league.models import Draw, FixtureMatch, Tournament
+from matches.models import Match
+from matches.services.seating import set_deadline
+
+from .floor import on_the_floor
+from .roll import roll_of
+
+
+def start_matches_on_the_clock(tournament: Tournament) -> None:
+    """A match that gets its table after the clock has started still gets the full time."""
+    waiting = FixtureMatch.objects.filter(
+        fixture__tournament=tournament,
+        fixture__draw__clock_allows__isnull=False,
+        match__status=Match.Status.OPEN,
+        late_start=None,
+    )
+    if not waiting.exists():
+        return
+    seated = [card.id for card in on_the_floor(tournament, roll_of(tournament)) if not card.queued]
+    for draw in tournament.drawn.exclude(clock_allows=None):
+        if waiting.filter(fixture__draw=draw, fixture__in=seated).update(late_start=int(draw.time_used())):
+            pass_on_deadlines(draw)
+
+
+def pass_on_deadlines(draw: Draw) -> None:
+    by_start = defaultdict(list)
+    legs = FixtureMatch.objects.filter(fixture__draw=draw, match__status__in=Match.IN_PLAY).exclude(late_start=None)
+    for match, late_start in legs.values_list("match", "late_start"):
+        by_start[late_start].append(match)
+    for late_start, matches in by_start.items():
+        clock = draw.clock(late_start)
+        is_set = clock and (clock.running or clock.is_up)
+        set_deadline(matches, timezone.now() + timedelta(seconds=clock.seconds_left) if clock and is_set else None)

@@ -1,0 +1,27 @@
+"""Each player's one private link for a whole tournament."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
+
+from clubs.models import Link
+from clubs.services import links
+from league.models import EntrantPlayer
+
+from .changing import note_in
+
+
+def player_links(member_ids: Iterable[int]) -> QuerySet[Link]:
+    return links.live_links([Link.Scope.PLAYER], member_ids)
+
+
+def issue_player_links(club_id: int, members: Iterable[EntrantPlayer]) -> None:
+    Link.objects.bulk_create(Link(club_id=club_id, scope=Link.Scope.PLAYER, subject_id=one.pk) for one in members)
+
+
+@transaction.atomic
+def replace_player_link(member: EntrantPlayer) -> Link:
+    note_in(member.tournament, gettext_noop("Replaced the private link of %(name)s"), name=member.player.name)
+    return links.replace(player_links([member.pk]))

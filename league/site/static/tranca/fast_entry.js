@@ -1,0 +1,98 @@
+// Results by keyboard alone. The form is free for the next table at once, and the answers collect in a log below it.
+(() => {
+  const form = document.getElementById("fast");
+  const { table, match, rounds, time_ran_out: timeRanOut } = form.elements;
+  const scores = [...form.querySelectorAll("[name^=points_]")];
+  const labels = scores.map((score) => score.labels[0].textContent);
+  const check = form.querySelector(".check");
+  const sent = new Set();
+  let queue = Promise.resolve();
+
+  const inLatinDigits = (text) => text.trim().replace(/[০-৯]/g, (digit) => digit.charCodeAt(0) - "০".charCodeAt(0));
+  const shownScores = () => scores.filter((score) => !score.closest("[hidden]"));
+
+  function lookUp() {
+    const number = inLatinDigits(table.value);
+    const due = [...document.querySelectorAll("#due [data-table]")].find((one) => one.dataset.table === number && !sent.has(one.dataset.match));
+    const names = [...(due?.querySelectorAll("[data-name]") ?? [])].map((name) => name.textContent);
+    match.value = due?.dataset.match ?? "";
+    check.textContent = number && !due ? form.dataset.nobody : "";
+    scores.forEach((score, side) => {
+      score.labels[0].textContent = names[side] ? `${side + 1}. ${names[side]}` : labels[side];
+      score.closest(".field").hidden = Boolean(due) && side >= names.length;
+    });
+  }
+
+  function putBack(typed) {
+    for (const field of [table, ...scores, rounds]) field.value = typed.get(field.name);
+    timeRanOut.checked = typed.has(timeRanOut.name);
+    lookUp();
+    if (rounds.value) openRounds();
+    else scores[0].select();
+  }
+
+  function openRounds(line) {
+    rounds.closest("details").open = true;
+    rounds.focus();
+    const lines = rounds.value.split("\n");
+    const start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    if (lines[line - 1]) rounds.setSelectionRange(start, start + lines[line - 1].length);
+  }
+
+  async function post(typed, entry) {
+    const options = { method: "POST", body: typed, headers: { Accept: "application/json" } };
+    const said = await fetch(location.pathname, options).then((response) => response.json()).catch(() => ({ text: form.dataset.unsent }));
+    entry.className = `notice ${said.ok ? "success" : "error"}`;
+    entry.textContent = said.ok ? said.text : `${table.labels[0].textContent} ${typed.get("table")}: ${said.text} `;
+    if (said.ok) return;
+    sent.delete(typed.get("match"));
+    const again = Object.assign(document.createElement("button"), { type: "button", textContent: form.dataset.again });
+    again.addEventListener("click", () => putBack(typed));
+    entry.append(again);
+    if (table.value) return; // The next table is being typed, so leave that alone.
+    putBack(typed);
+    const line = said.text.match(/^\S+ (\d+):/);
+    if (line && rounds.value) openRounds(Number(line[1]));
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!table.value.trim()) return table.focus();
+    const best = Math.max(...scores.map((score) => Number(inLatinDigits(score.value))));
+    if (!rounds.value.trim() && !timeRanOut.checked && best < form.dataset.target && document.activeElement !== timeRanOut) {
+      check.textContent = form.dataset.short;
+      return timeRanOut.focus();
+    }
+    const typed = new FormData(form);
+    const entry = Object.assign(document.createElement("li"), { className: "notice", textContent: `${table.value} …` });
+    document.getElementById("log").prepend(entry);
+    sent.add(match.value);
+    queue = queue.then(() => post(typed, entry));
+    for (const field of [table, ...scores, rounds]) field.value = "";
+    timeRanOut.checked = false;
+    lookUp();
+    table.focus();
+  });
+
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    const fields = [table, ...shownScores()];
+    const next = fields.includes(event.target) && fields[fields.indexOf(event.target) + 1];
+    if (event.target === rounds) {
+      if (!/\n\s*$/.test(rounds.value) || rounds.selectionStart < rounds.value.length) return;
+      form.requestSubmit();
+    } else if (event.target === scores[0] && !scores[0].value) openRounds();
+    else if (next) next.focus(), next.select();
+    else return;
+    event.preventDefault();
+  });
+
+  table.addEventListener("input", lookUp);
+  // A match that has left the list is done with. If it comes back, by a correction, it is due again.
+  document.addEventListener("tranca:swapped", () => {
+    for (const id of sent) if (!document.querySelector(`#due [data-match="${id}"]`)) sent.delete(id);
+    if (!match.value) lookUp();
+  });
+  lookUp();
+  if (!form.querySelector(".wrong")) table.focus();
+})();

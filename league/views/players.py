@@ -1,0 +1,103 @@
+"""A player's own pages: signing up, and the one link that lasts the whole tournament."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from clubs.errors import Refused, refusals_shown_on
+from clubs.models import Link
+from clubs.pages import live_page, private_page
+from clubs.views import posted
+from league.forms.sign_up import SignUpForm
+from league.models import EntrantPlayer, FixtureMatch, SignUp
+from league.services import sign_ups
+from league.services.player_links import player_links
+from league.services.seating import current_cards, sittings
+from league.services.standings import Standings
+from matches.models import Match
+from matches.services.links import live_links
+
+from . import figures
+from .frame import about, stamp_of, visible_tournament
+from .layout import Stages
+from .scoring import revoked
+
+
+def sign_up(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = visible_tournament(request, pk, with_scores=False)
+    form = SignUpForm(posted(request), tournament=tournament)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            return redirect(sign_ups.sign_up(tournament, **form.cleaned_data))
+    context = {"form": form, "is_open": sign_ups.is_open(tournament), "is_full": sign_ups.is_full(tournament)}
+    return render(request, "league/sign_up.html", about(tournament) | context, status=400 if form.errors else 200)
+
+
+@private_page
+def sign_up_page(request: HttpRequest, key: str) -> HttpResponse:
+    link = get_object_or_404(Link, key=key, scope=Link.Scope.SIGN_UP)
+    asked = SignUp.objects.select_related("tournament__club").filter(pk=link.subject_id).first()
+    if asked is None or link.revoked_at:
+        return revoked(request)
+    if request.method == "POST":
+        try:
+            sign_ups.cancel(asked)
+        except Refused as refused:
+            messages.error(request, refused.message)
+        return redirect(link)
+
+    def context() -> dict[str, Any]:
+        waiting, names = sign_ups.waiting_list(asked.tournament), {name.casefold() for name in asked.names}
+        members = EntrantPlayer.objects.filter(entrant=asked.entrant_id or 0).select_related("player")
+        ours = {member.pk: member.player.name for member in members if member.player.name.casefold() in names}
+        return about(asked.tournament) | {
+            "sign_up": asked,
+            "place_in_line": waiting.index(asked) + 1 if asked in waiting else None,
+            "links": [(ours[own.subject_id], own) for own in player_links(ours).filter(is_replacement=False)],
+        }
+
+    return live_page(request, "league/signed_up.html", stamp=stamp_of(asked.tournament), context=context)
+
+
+@private_page
+def player_page(request: HttpRequest, key: str) -> HttpResponse:
+    link = get_object_or_404(Link, key=key, scope=Link.Scope.PLAYER)
+    member = EntrantPlayer.objects.select_related("tournament__club", "player").filter(pk=link.subject_id).first()
+    if member is None or link.revoked_at:
+        return revoked(request)
+    return live_page(request, "league/me.html", stamp=stamp_of(member.tournament), context=lambda: _me(member))
+
+
+def _me(member: EntrantPlayer) -> dict[str, Any]:
+    tournament, ranked = member.tournament, Standings(member.tournament)
+    cards = current_cards(tournament, ranked.roll)
+    me = next(
+        one for one in sittings(tournament, ranked.roll, cards, only=member.entrant_id) if one.member == member.pk
+    )
+    shown = about(tournament) | {"me": me, "sheets": _sheets(member, me.leg.id if me.leg else None)}
+    if me.card:
+        shown["stage"] = Stages(tournament).of(me.card)
+    if me.leg:
+        leg = FixtureMatch.objects.select_related("fixture__draw").get(match=me.leg.id)
+        shown |= {
+            "clock": leg.fixture.draw.clock(leg.late_start),
+            "sheet": live_links([me.leg.id]).filter(side=me.side).first(),
+        }
+    row = next((row for row in ranked.overall if row.entrant == member.entrant_id), None)
+    if row and row.results:
+        peers = ranked.overall if ranked.places else ranked.tables[ranked.group_of.get(row.entrant, 0)]
+        shown |= {"rank": row.rank, "out_of": len(peers)}
+        shown["working"] = figures.working(tournament, row, ranked.whole_field, ranked.roll)
+    return shown
+
+
+def _sheets(member: EntrantPlayer, current: int | None) -> list[Link]:
+    """Their earlier sheets that still wait for somebody's word."""
+    waiting = member.player.seats.filter(
+        match__group=member.tournament.group_id, match__status=Match.Status.UNCONFIRMED
+    )
+    side_of = member.tournament.table.side_of
+    seats = waiting.exclude(match=current).values_list("match", "number")
+    return [link for match, seat in seats for link in live_links([match]).filter(side=side_of(seat))]
