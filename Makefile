@@ -22,8 +22,9 @@ test-peers: .venv/.tools
 	npm install --silent --no-package-lock --prefix benchmarks/peers
 	$(BIN)/pytest -m peers $(ARGS)
 
-# Needs Chromium on the PATH.
+# Needs Chromium and pdftotext on the PATH, and Node.js to fetch axe-core.
 test-browser: .venv/.tools
+	npm install --silent --no-package-lock --prefix tests/browser
 	$(BIN)/pytest -n auto -m browser $(ARGS)
 
 lint: .venv/.tools

@@ -7,7 +7,9 @@ from django.utils import timezone
 
 from clubs.services.accounts import invite
 from clubs.services.tokens import create_token
-from league.models import Team
+from league.models import Entrant, Team
+from league.services.announcements import announce
+from league.services.penalties import penalise
 from league.services.sides import save_team
 from matches.models import ExhibitionSchedule
 from matches.services.exhibitions import queue_exhibition, save_schedule
@@ -27,6 +29,7 @@ def furnish(club, *, public):
     exhibition = queue_exhibition(save_schedule(schedule), timezone.now())
     invite(club, "Rosa")
     create_token(club, "Website")
+    penalty = penalise(match.leg, Entrant.objects.get(pk=match.leg.entrants[0][0]), "warning", by=DESK, reason="talk")
     objects = {
         "club clubs": club,
         "tournament tournaments": cup.tournament,
@@ -35,6 +38,10 @@ def furnish(club, *, public):
         "pair pairs": club.pairs.first(),
         "team teams": team,
         "entrants": cup[1],
+        "members": cup[1].members.first(),
+        "penalties": penalty,
+        "announcements": announce(cup.tournament, "Hidden Cup starts"),
+        "sign-ups sign_ups": cup.tournament.sign_ups.create(name="Eva"),
         "draws": cup.tournament.drawn.first(),
         "fixtures": match.leg.fixture,
         "exhibitionschedule exhibition_schedules": schedule,

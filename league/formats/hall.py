@@ -12,8 +12,9 @@ def allot_tables(plan: Plan, tables: int | None = None) -> list[tuple[int, int] 
     In a bracket a winner stays at their table where they can, because it is sure to be free by then.
     """
     allotted: dict[int, tuple[int, int]] = {}
+    filled = _sides_filled(plan)
     for draw in sorted({pairing.draw for pairing in plan}):
-        meetings = [index for index, pairing in enumerate(plan) if pairing.draw == draw and _is_meeting(plan, index)]
+        meetings = [index for index, pairing in enumerate(plan) if pairing.draw == draw and filled[index] > 1]
         booked: Counter[int] = Counter()
         for takes in Takes:
             for index in meetings:
@@ -29,5 +30,11 @@ def allot_tables(plan: Plan, tables: int | None = None) -> list[tuple[int, int] 
     return [allotted.get(index) for index in range(len(plan))]
 
 
-def _is_meeting(plan: Plan, index: int) -> bool:
-    return sum(None not in side for side in plan[index].sides) > 1
+def _sides_filled(plan: Plan) -> list[int]:
+    """How many of each pairing's sides will hold somebody. A bye has no loser to pass on."""
+    filled: list[int] = []
+    for pairing in plan:
+        firsts = [side[0] for side in pairing.sides]
+        fed = [filled[one.pairing] > (one.takes is not Takes.WINNER) for one in firsts if isinstance(one, Feed)]
+        filled.append(sum(fed) + sum(isinstance(one, int) for one in firsts))
+    return filled

@@ -11,7 +11,7 @@ from clubs.models import Link
 from clubs.pages import live_page, private_page
 from clubs.views import posted
 from league.forms.sign_up import SignUpForm
-from league.models import EntrantPlayer, FixtureMatch, SignUp
+from league.models import EntrantPlayer, FixtureMatch, SignUp, Tournament
 from league.services import sign_ups
 from league.services.player_links import player_links
 from league.services.seating import current_cards, sittings
@@ -89,6 +89,7 @@ def _me(member: EntrantPlayer) -> dict[str, Any]:
     if row and row.results:
         peers = ranked.overall if ranked.places else ranked.tables[ranked.group_of.get(row.entrant, 0)]
         shown |= {"rank": row.rank, "out_of": len(peers)}
+        shown["still_in"] = ranked.places.get(row.entrant) == 1 and tournament.status == Tournament.Status.RUNNING
         shown["working"] = figures.working(tournament, row, ranked.whole_field, ranked.roll)
     return shown
 

@@ -1,5 +1,6 @@
 import json
 import shutil
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -50,6 +51,55 @@ def visit(browser, server):
     assert not faults
 
 
+class Club:
+    """A club on the running server, as its script sees it."""
+
+    def __init__(self, server):
+        self.server, self.made = server, json.loads(server.run("create_club", "El Patio").stdout)
+
+    def call(self, path, body=None):
+        headers = {"Authorization": f"Bearer {self.made['token']}", "Content-Type": "application/json"}
+        request = Request(
+            f"{self.server.address}/api/v1/{path}", body if body is None else json.dumps(body).encode(), headers
+        )
+        with build_opener(ProxyHandler({})).open(request) as answer:
+            said = json.load(answer)
+        return said.get("results", said) if isinstance(said, dict) else said
+
+    def start(self, format, names, *, draw=True, **settings):
+        """A tournament of these players, in pairs as they come unless they enter alone. Gives its id."""
+        made = self.call("tournaments/", {"name": "Friday Cup", "format": format, **settings})["id"]
+        entries = [{"player": one["id"]} for one in self.call("players/", [{"name": name} for name in names])]
+        if format not in ("rotating_partners", "tables"):
+            pairs = [{"players": [one["player"] for one in entries[n : n + 2]]} for n in range(0, len(names), 2)]
+            entries = [{"pair": pair["id"]} for pair in self.call("pairs/", pairs)]
+        self.call(f"tournaments/{made}/entrants/", entries)
+        if draw:
+            self.call(f"tournaments/{made}/draws/", {})
+        return made
+
+    def matches(self, tournament, status="open"):
+        return self.call(f"tournaments/{tournament}/matches/?status={status}&page_size=500")
+
+
 @pytest.fixture
 def new_club(server):
-    return json.loads(server.run("create_club", "El Patio").stdout)
+    return Club(server)
+
+
+@pytest.fixture(scope="package")
+def club(server):
+    return Club(server)
+
+
+@pytest.fixture(scope="package")
+def signed_in(browser, server, club):
+    """The cookies of the club's organiser."""
+    context = browser.new_context()
+    context.new_page().goto(club.made["sign_in"].replace("127.0.0.1", HOST))
+    return context.storage_state()
+
+
+@pytest.fixture
+def at_desk(visit, signed_in):
+    return lambda address, **options: visit(address, **{"width": 1280, "storage_state": signed_in} | options)

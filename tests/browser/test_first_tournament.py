@@ -1,6 +1,4 @@
-import json
 import re
-from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from playwright.sync_api import expect
@@ -14,8 +12,8 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def test_club_runs_a_knockout_from_the_first_link_to_the_champions(visit, server, new_club):
-    desk = visit(new_club["sign_in"], width=1280)
+def test_club_runs_a_knockout_from_the_first_link_to_the_champions(visit, new_club):
+    desk = visit(new_club.made["sign_in"], width=1280)
     desk.get_by_label("User name").fill("rosa")
     desk.get_by_label("Password").fill("doble-seis-66")
     button(desk, "Continue").click()
@@ -40,7 +38,7 @@ def test_club_runs_a_knockout_from_the_first_link_to_the_champions(visit, server
     expect(ana.get_by_text("This round scores 21, not 17: the partner's 4 pips count too.")).to_be_visible()
     ana.get_by_label("Your count").fill("21")
     button(ana, "Add the round").click()
-    expect(zoe.get_by_text("+21")).to_be_visible()
+    expect(zoe.get_by_text("Last: 21 to Ana / Luis")).to_be_visible()
     expect(watcher.locator(".fixture").first).to_contain_text("21")
 
     zoe.get_by_text("Points", exact=True).first.click()
@@ -59,17 +57,12 @@ def test_club_runs_a_knockout_from_the_first_link_to_the_champions(visit, server
         button(desk, "Save the result").click()
     expect(watcher.locator(".champion")).to_contain_text("Ana / Luis")
 
-    script = Request(
-        f"{server.address}/api/v1{bracket}standings/", headers={"Authorization": f"Bearer {new_club['token']}"}
-    )
-    with build_opener(ProxyHandler({})).open(script) as answer:
-        first = json.load(answer)["results"][0]
+    first = new_club.call(f"{bracket[1:]}standings/")[0]
     assert (first["name"], first["won"], first["points_for"]) == ("Ana / Luis", 3, 309)
 
     desk.get_by_role("link", name="Exhibitions").click()
     desk.get_by_role("link", name="New exhibition").click()
     desk.get_by_label("Name", exact=True).fill("Bots at the bar")
     button(desk, "Save").click()
-    expect(visit("/exhibitions/").locator('[data-status="finished"]')).to_contain_text(
-        "Bots at the bar", timeout=60_000
-    )
+    played = visit("/exhibitions/").locator('[data-status="finished"]', has_text="Bots at the bar")
+    expect(played).to_be_visible(timeout=60_000)

@@ -73,7 +73,7 @@ def test_desk_enters_totals_and_is_back_for_the_next_table(desk, night):
 def test_desk_sees_a_finished_sheet_and_confirms_it(desk, night):
     cup = night()
     report_round(cup.match(1, 4).pk, won(1, 100), by=side(1))
-    assert "To be confirmed" in words(desk.get(at(cup)))
+    assert "1 To be confirmed" in words(desk.get(at(cup)))
     press(desk.get(sheet(cup.match(1, 4))), "Confirm the result")
     assert cup.match(1, 4).status == "finished"
 
@@ -93,10 +93,10 @@ def test_correction_is_reviewed_first_and_asks_again_if_more_has_been_played(des
     cup.beat(1, 2)
     reverse = {"points_1": "0", "points_2": "100", "reason": "swapped"}
     review = press(desk.get(sheet(cup.match(1, 4))), "Save the result", **reverse)
-    assert "would stop counting. Their sheets stay on record. Final: E1 100 – E2 50" in words(review)
+    assert "stop counting. Their sheets stay on record. Final E1 100 E2 50" in words(review)
     cup.beat(3, 4)
     review = press(review, "Change it, and discard those matches")
-    assert ("Third place: E4 50 – E3 100" in words(review), cup.status) == (True, "finished")
+    assert ("Third place E4 50 E3 100" in words(review), cup.status) == (True, "finished")
     press(review, "Change it, and discard those matches")
     assert cup.fixtures(state="playing") == [(4, 2), (1, 3)]
 
@@ -132,7 +132,7 @@ def test_entrant_withdraws_and_is_brought_back(desk, night):
     cup = night()
     address = at(cup, f"entrants/{cup[1].pk}")
     assert "Withdrawn" in words(press(press(desk.get(address), "Withdraw"), "Go ahead"))
-    press(press(desk.get(address), "Bring back"), "Go ahead")
+    press(press(desk.get(address), "Take it back as a mistake"), "Go ahead")
     assert "1a / Sub" in words(press(desk.get(address), "Change", leaving=cup[1].pair.second_id, joining="Sub"))
     assert cup.match(1, 4).status == "open"
 

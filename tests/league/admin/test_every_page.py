@@ -1,3 +1,4 @@
+import pytest
 from django.db import transaction
 from django.test import Client
 
@@ -28,49 +29,34 @@ def test_owner_and_colleague_get_in_and_nobody_else_does(club, desk, outsider, c
             assert "login" in address or tried(client, method, address).url.startswith("/admin/login/"), address
 
 
+def test_scorekeeper_reaches_fast_entry_and_nothing_else(club, client):
+    ids = furnish(club, public=False)
+    client.force_login(
+        Membership.objects.create(club=club, user=User.objects.create_user("k"), role="scorekeeper").user
+    )
+    reached = {
+        address
+        for address, names_an_object in routes("admin/", ids)
+        for method in ("get", "post")
+        if (names_an_object or address.endswith("/add/")) and tried(client, method, address).status_code < 400
+    }
+    assert reached == {f"/admin/league/tournament/{ids['tournament']}/entry/"}
+    assert reached.pop() in client.get("/admin/").text
+    assert ">1a<" not in client.get("/admin/clubs/player/").text
+
+
+@pytest.mark.slow
 def test_nonsense_in_any_form_is_never_a_server_error(club, desk):
     fields = [
-        "name",
-        "names",
-        "club",
-        "format",
-        "entry",
-        "rules",
-        "target",
-        "draws",
-        "number",
-        "version",
-        "points",
-        "points_1",
-        "points_2",
-        "reason",
-        "level",
-        "winner",
-        "seed",
-        "joining",
-        "leaving",
-        "absent",
-        "when",
-        "first",
-        "second",
-        "players",
-        "entrants-one",
-        "tables-one",
-        "tables-other",
+        *("name", "names", "club", "format", "entry", "rules", "target", "draws"),
+        *("number", "version", "points", "points_1", "points_2", "reason", "level", "winner"),
+        *("seed", "joining", "leaving", "absent", "when", "first", "second", "players"),
+        *("entrants-one", "tables-one", "tables-other", "table", "match", "rounds", "minutes", "text"),
+        *("partner", "entrant", "kind", "fixed_table"),
     ]
     buttons = [
-        "round",
-        "totals",
-        "void",
-        "void_totals",
-        "forfeit",
-        "line_up",
-        "save",
-        "replace",
-        "withdraw",
-        "sit_out",
-        "entrants",
-        "tables",
+        *("round", "totals", "void", "void_totals", "forfeit", "line_up", "save", "replace"),
+        *("withdraw", "sit_out", "entrants", "tables", "penalty"),
     ]
     for address, _names_an_object in routes("admin/", furnish(club, public=True)):
         takes_buttons = address.rstrip("/")[-1].isdigit() or address.endswith("/draws/")

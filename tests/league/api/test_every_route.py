@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import transaction
 
@@ -5,43 +7,24 @@ from tests.routes import furnish, routes
 
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
 FIELDS = [
-    "name",
-    "format",
-    "players",
-    "pairs",
-    "rules",
-    "target",
-    "draws",
-    "measures",
-    "scoring",
-    "pair",
-    "player",
-    "team",
-    "seed",
-    "points",
-    "number",
-    "winner",
-    "pips",
-    "left",
-    "reason",
-    "version",
-    "report_id",
-    "side",
-    "absent",
-    "entrants",
-    "tables",
-    "draw",
-    "joining",
-    "leaving",
-    "bots",
-    "starts_at",
-    "home_club",
-    "best_of",
-    "confirmation",
-    "email",
+    *("name", "format", "players", "pairs", "rules", "target", "draws", "measures"),
+    *("scoring", "pair", "player", "team", "seed", "points", "number", "winner"),
+    *("pips", "left", "reason", "version", "report_id", "side", "absent", "entrants"),
+    *("tables", "draw", "joining", "leaving", "bots", "starts_at", "home_club", "best_of"),
+    *("confirmation", "email", "do", "minutes", "kind", "entrant", "text", "tournament"),
+    *("partner", "fixed_table", "cap"),
 ]
 NONSENSE = [None, True, -1, 10**30, 1.5, "", "a\0b", "\ud800", [], [None], [10**30, 1], [[]], {}, {"a": {}}]
-PLAUSIBLE = {"name": "A", "format": "swiss", "bots": ["random"] * 4, "reason": "why", "side": 1, "absent": []}
+PLAUSIBLE = {
+    "name": "A",
+    "format": "swiss",
+    "bots": ["random"] * 4,
+    "reason": "why",
+    "side": 1,
+    "do": "start",
+    "kind": "points",
+    "absent": [],
+}
 
 
 def tried(api, method, address, body=None):
@@ -61,7 +44,7 @@ def test_another_club_and_a_stranger_can_write_nothing_and_read_only_what_is_pub
             assert tried(public_api, method, address).status_code == 401, (method, address)
         for stranger in (other_api, public_api):
             response = tried(stranger, "GET", address)
-            assert "/s/" not in response.text.replace("/api/v1/s", ""), address
+            assert not re.search(r"/[stp]/[\w-]{24}", response.text), address
             if not public:
                 assert "Hidden Cup" not in response.text, address
                 assert response.status_code in (401, 404, 405) or not names_an_object, address
@@ -74,6 +57,9 @@ def test_another_clubs_ids_are_unknown_inside_a_body(club, other_club, other_api
         "teams/": {"name": "A", "players": [ours["player"]]},
         f"tournaments/{theirs['tournament']}/entrants/": {"pair": ours["pair"]},
         f"entrants/{theirs['entrants']}/replace/": {"leaving": theirs["player"], "joining": ours["player"]},
+        f"matches/{theirs['match']}/penalties/": {"entrant": ours["entrants"], "kind": "warning", "reason": "talk"},
+        f"sign_ups/{theirs['sign_ups']}/approve/": {"partner": ours["sign_ups"]},
+        "announcements/": {"tournament": ours["tournament"], "text": "Go home"},
         f"draws/{theirs['draws']}/swap/": {"entrants": [theirs["entrants"], ours["entrants"]]},
         f"fixtures/{theirs['fixtures']}/forfeit/": {"absent": [ours["entrants"]]},
     }.items():

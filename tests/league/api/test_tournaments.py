@@ -87,6 +87,29 @@ def test_draft_is_previewed_changed_published_and_undone(api, public_api, night)
     assert cup.status == "entries"
 
 
+def test_nine_draws_for_six_entrants_get_a_warning(api, night):
+    base = f"tournaments/{night('swiss', 6, draws=9, start=False).tournament.pk}/"
+    assert "5 draws at most" in api.get(base)["warnings"][0]
+    assert "5 draws at most" in api.post(f"{base}draws/")["warnings"][0]
+
+
+def test_script_works_the_clock_gives_a_penalty_and_reads_the_history(api, night):
+    cup = night("knockout", 2)
+    [match], [draw] = cup.matches(), api.get(f"tournaments/{cup.tournament.pk}/draws/")["results"]
+    assert api.post(f"draws/{draw['id']}/clock/", {"do": "start", "minutes": 40}, status=200)["clock_running"]
+    api.post(f"matches/{match.pk}/penalties/", {"entrant": cup[1].pk, "kind": "points", "reason": "talk"})
+    [penalty] = api.get("penalties/")["results"]
+    assert (penalty["points"], bool(api.post(f"penalties/{penalty['id']}/reverse/", status=200)["reversed_at"])) == (
+        20,
+        True,
+    )
+    assert [(one["author"], one["text"]) for one in api.get("changes/")["results"][-3:]] == [
+        ("script", "Started the clock of draw 1"),
+        ("script", "Took 20 points from E1"),
+        ("script", "Reversed a penalty against E1"),
+    ]
+
+
 def test_retried_request_for_a_numbered_draw_makes_no_second_one(api, night):
     swiss = night("swiss", 4, draws=3)
     swiss.play_open()

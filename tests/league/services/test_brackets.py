@@ -157,6 +157,21 @@ def test_withdrawal_that_ended_the_tournament_can_be_taken_back(night):
     assert (cup.status, cup.match(1, 2).status) == ("running", "open")
 
 
+def test_mistaken_withdrawal_is_taken_back_after_it_ended_the_draw(night):
+    cup = night()
+    cup.beat(1, 4)
+    absences.withdraw(cup[3], by=DESK)
+    absences.reinstate(cup[3])
+    assert cup.fixtures(state="playing") == [(2, 3)]
+
+
+def test_disqualified_champion_goes_to_the_foot(night):
+    cup = night()
+    cup.play_out()
+    absences.withdraw(cup[1], by=DESK, reason="marked tiles", disqualify=True)
+    assert cup.ranks()[1] == 4
+
+
 def test_late_pair_takes_the_lowest_seeds_bye(night, refused):
     cup = night("knockout", 6)
     cup.enter()

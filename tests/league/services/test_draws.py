@@ -80,6 +80,37 @@ def test_pair_that_misses_a_draw_is_absent_and_collects_no_bye(night):
     assert (missed.verdict, missed.points_for, missed.table_points) == (None, 0, 0)
 
 
+def test_return_to_a_round_robin_leaves_the_forfeits_that_were_due(night):
+    league = night("round_robin", 6)
+    absences.withdraw(league[1], by=DESK)
+    for match in [match for match in league.matches("open") if match.leg.fixture.draw.number <= 3][1:]:
+        league.beat(*(number for [number] in league.sides(match)))
+    absences.come_back(league[1])
+    assert [(result.draw, result.kind) for result in league.results(1)] == [(n, "forfeit") for n in (1, 2, 3)]
+
+
+def test_whoever_has_left_stays_out_when_the_draw_is_undone_and_made_again(night):
+    swiss = night("swiss", 5, draws=3)
+    [gone] = swiss.fixtures()[-1]
+    absences.withdraw(swiss[gone], by=DESK)
+    undo_draw(Draw.objects.get())
+    swiss.draw(seed=2)
+    assert not any(gone in pair for pair in swiss.fixtures())
+
+
+def test_draw_with_a_forfeited_sheet_is_not_undone(night, refused):
+    cup = night("knockout", 2)
+    report_round(cup.match(1, 2).pk, won(1, 20), by=side(1))
+    absences.withdraw(cup[1], by=DESK)
+    with refused("has_results"):
+        undo_draw(Draw.objects.get())
+
+
+def test_emptied_qualifiers_fall_back_to_two(night):
+    edit(night("groups_playoff", 8, qualifiers=3), qualifiers=None)
+    assert Tournament.objects.get().qualifiers == 2
+
+
 def test_sitting_out_lasts_one_draw(night):
     swiss = night("swiss", 5, draws=3, start=False)
     absences.sit_out(swiss[2], by=DESK)
@@ -205,6 +236,8 @@ def test_setting_that_cannot_work_is_refused(night, refused, settings, code):
 def test_format_is_fixed_by_the_draw(night, refused):
     with refused("drawn_already"):
         edit(night(), format="swiss")
+    with refused("drawn_already"):
+        edit(night(), best_of=3)
 
 
 def test_match_keeps_the_rules_that_it_started_under(night):

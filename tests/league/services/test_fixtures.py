@@ -1,6 +1,7 @@
 """Fixtures that are more than one match between two sides."""
 
 from league.models import Fixture
+from league.services.absences import withdraw
 from league.services.corrections import apply_change
 from league.services.line_ups import name_line_up
 from league.services.results import declare_absent
@@ -65,6 +66,15 @@ def test_absent_team_forfeits_every_match(night):
         (8, 3),
         (0, 0),
     ]
+
+
+def test_team_that_leaves_keeps_the_matches_that_it_finished(night):
+    league = night("round_robin", 2, teams=True, team_matches=4)
+    play(league.matches(), 1, 1, 1)
+    [[leaving], _] = league.sides(league.matches()[0])
+    withdraw(league[leaving], by=DESK)
+    [result] = league.results(leaving)
+    assert (result.verdict, result.matches_for, result.matches_against, result.points_for) == ("won", 3, 1, 300)
 
 
 def test_rotating_partners_are_ranked_alone(night):

@@ -61,3 +61,11 @@ def test_swiss_can_end_in_a_playoff(night):
     first_four = qualifying(cup)[0][:4]
     assert cup.fixtures(draw__number=4) == [(first_four[0], first_four[3]), (first_four[1], first_four[2])]
     assert cup.ranks()[1] == 1
+
+
+def test_lots_decide_a_dead_heat_for_a_qualifying_place(night):
+    cup = night("groups_playoff", 3, groups=1, qualifiers=2)
+    for winner, loser in [(1, 2), (2, 3), (3, 1)]:
+        cup.beat(winner, loser)
+    cup.draw()
+    assert cup.fixtures(draw__is_knockout=True) == [tuple(sorted((1, 2, 3), key=lambda number: cup[number].lot)[:2])]

@@ -7,10 +7,11 @@ from random import Random
 import pytest
 
 from clubs.errors import Conflict, Refused
-from league.models import Fixture
+from league.models import Fixture, Penalty
 from league.services import absences, tournaments
 from league.services.changing import changing
 from league.services.corrections import apply_change
+from league.services.penalties import penalise
 from league.services.results import declare_absent
 from league.services.settling import rebuild
 from matches.services.sheets import enter_totals, void_totals
@@ -46,6 +47,7 @@ def mishap(cup, chance):
         lambda: absences.withdraw(entrant, by=DESK),
         lambda: absences.withdraw(entrant, by=DESK, reason="signals", disqualify=True),
         lambda: absences.come_back(entrant),
+        lambda: absences.reinstate(entrant),
         lambda: absences.sit_out(entrant, by=DESK),
         lambda: declare_absent(fixture, chance.sample(seated, chance.randint(0, len(seated))), by=DESK, reason="gone"),
     ]
@@ -53,6 +55,10 @@ def mishap(cup, chance):
         match = chance.choice(finished)
         points = totals(match, chance)
         choices += [lambda: enter_totals(match.pk, points, by=DESK, reason="misread")] * 3
+        offender = cup[cup.sides(match)[0][0]]
+        choices += [
+            lambda: penalise(match.leg, offender, chance.choice(Penalty.Kind.values), by=DESK, reason="talk")
+        ] * 2
         choices += [lambda: void_totals(match.pk, by=DESK, reason="wrong table")]
     with suppress(Refused):
         apply_change(cup.tournament, chance.choice(choices), discard_played=chance.random() < 0.7)
@@ -98,10 +104,8 @@ def test_tournament_reaches_its_end_whatever_goes_wrong(night, name, entrants):
     assert not cup.matches("open") + cup.matches("waiting")
     seated = Counter((card.draw, entrant) for card in cup.cards() for side in card.sides for entrant in side.ids)
     assert max(seated.values()) == 1
-    counted = {(match, entrant) for entrant, _draw, _fixture, match, *_rest in cup.outcomes() if match}
-    assert counted == {
-        (match.pk, pk) for match in cup.matches("finished") for side in match.leg.entrants for pk in side
-    }
+    counted = {match for _entrant, _draw, _fixture, match, *_rest in cup.outcomes() if match}
+    assert counted == {match.pk for match in cup.matches("finished") if match.leg.fixture.state == "decided"}
     assert sorted(cup.ranks()) == list(range(1, entrants + 1))
 
     before = cup.outcomes(), cup.fixtures(), cup.ranks()

@@ -20,7 +20,16 @@ AVERAGE = Measure.POINTS_PER_MATCH
 
 def pages(cup):
     base, one = cup.tournament.get_absolute_url(), cup.tournament
-    tabs = ["", "standings/", "standings/?as_of=1", "matches/", f"entrants/{cup.ids[0]}/"]
+    tabs = [
+        "",
+        "standings/",
+        "standings/?as_of=1",
+        "matches/",
+        "find/?q=1",
+        "projector/",
+        "sign-up/",
+        f"entrants/{cup.ids[0]}/",
+    ]
     tabs += ["bracket/"] * (one.is_bracket or one.has_playoff) + ["cross-table/"] * (
         not one.is_bracket and not one.is_drawn_in_turn
     )
@@ -56,7 +65,7 @@ def test_each_page_makes_as_many_queries_for_512_entrants_as_for_8(night, client
                 assert client.get(address).status_code == 200
             counts[-1].append(len(queries))
     assert counts[0] == counts[1]
-    assert max(counts[0]) <= 16
+    assert max(counts[0]) <= 28
 
 
 def test_private_tournament_appears_nowhere_but_to_its_organisers(night, client, outsider, desk):

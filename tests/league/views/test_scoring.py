@@ -59,6 +59,7 @@ def test_opener_is_asked_for_until_the_sheet_knows_and_insisted_on_only_for_a_ti
     page = press(phone(match, 1), ADD, **tie)
     assert "Say who opened this round" in words(page)
     page = press(page, ADD, opener="2")
+    assert "Blocked, 14 to 14: the opener's pair wins." in words(page)
     assert "1b opens" in words(page)
     assert "Who opened" not in words(page)
 

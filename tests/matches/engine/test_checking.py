@@ -121,19 +121,8 @@ JSON = st.recursive(
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(st.sampled_from(["preset", "target", "x"]), inner),
 )
 FIELDS = [
-    "rules",
-    "players",
-    "pairs",
-    "number",
-    "opener",
-    "winner",
-    "points",
-    "ending",
-    "pips",
-    "out",
-    "left",
-    "deal",
-    "moves",
+    *("rules", "players", "pairs", "number", "opener", "winner", "points", "ending"),
+    *("pips", "out", "left", "deal", "moves"),
 ]
 
 

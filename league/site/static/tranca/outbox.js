@@ -70,7 +70,7 @@
     if (typing) for (const name of ["number", "version"]) roundForm().elements[name].value = typing.elements[name].value;
     else roundForm()?.removeAttribute("data-dirty");
     document.dispatchEvent(new CustomEvent("tranca:arrived", { detail: page }));
-    (document.querySelector("#act .wrong input, #act [role=alert]") ?? document.getElementById("score")).scrollIntoView({ block: "nearest" });
+    (document.querySelector("#act .wrong input, #act [role=alert]") ?? document.getElementById("head")).scrollIntoView({ block: "nearest" });
     if (!isRefused) send();
   }
 

@@ -1,0 +1,77 @@
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+LONG = "María de los Ángeles Encarnación Fernández-Villaverde y Santísima Trinidad de la Concepción"
+
+
+def names(count):
+    return [f"Player {number}" for number in range(count)]
+
+
+def test_forty_results_go_in_by_keyboard_alone(at_desk, club):
+    swiss = club.start("swiss", names(160), draws=2)
+    desk = at_desk(f"/admin/league/tournament/{swiss}/entry/", width=360)
+    desk.keyboard.type("1")
+    expect(desk.locator("label[for=id_points_1]")).to_contain_text("Player")
+    desk.keyboard.press("Backspace")
+    for table in range(1, 41):
+        desk.keyboard.type(f"{table}\n{100 + table}\n{table}\n")
+    expect(desk.locator("#log .success")).to_have_count(40)
+    entered = [(one["table"], *(side["points"] for side in one["sides"])) for one in club.matches(swiss, "finished")]
+    assert entered == [(table, 100 + table, table) for table in range(1, 41)]
+
+
+def test_wrong_line_of_a_paper_sheet_is_selected_and_retyped(at_desk, club):
+    cup = club.start("knockout", names(8))
+    desk = at_desk(f"/admin/league/tournament/{cup}/entry/")
+    desk.keyboard.type("2\n\n1 40 40\n2 30 30\n1 55 105\n\n")
+    expect(desk.locator("#log .error")).to_contain_text("Line 3: 40 + 55 is 95, not 105.")
+    desk.keyboard.type("1 65 105")
+    desk.keyboard.press("Control+End")
+    desk.keyboard.press("Enter")
+    expect(desk.locator("#log .success")).to_contain_text("105")
+    desk.keyboard.type("1\n80\n61\n \n")
+    expect(desk.locator("#log .success")).to_have_count(2)
+
+
+def test_clock_runs_on_the_desk_and_on_the_phones(at_desk, visit, club):
+    cup = club.start("knockout", names(4))
+    desk, phone = at_desk(f"/admin/league/tournament/{cup}/desk/"), visit(club.matches(cup)[0]["sides"][0]["link"])
+    desk.get_by_role("button", name="Start").click()
+    expect(phone.get_by_role("timer")).to_contain_text("39:")
+    desk.get_by_role("button", name="Pause").click()
+    expect(phone.get_by_role("timer")).to_contain_text("paused")
+
+
+def test_projector_pages_through_a_thousand_players(visit, club):
+    screen = visit(f"/tournaments/{club.start('rotating_partners', names(1000))}/projector/")
+    screen.set_viewport_size({"width": 1920, "height": 1080})
+    screen.keyboard.press("Space")
+    in_view = """() => [...document.querySelectorAll(".slide:not([hidden]) li")].filter((line) => {
+        const box = line.getBoundingClientRect();
+        return box.left >= 0 && box.right <= innerWidth && box.bottom <= innerHeight;
+    }).map((line) => line.firstElementChild.textContent)"""
+    expect(screen.locator("[data-page]").first).to_contain_text("1 / ")
+    seen = []
+    while not seen or (screen.evaluate(in_view)[0] != seen[0]):
+        seen += screen.evaluate(in_view)
+        screen.keyboard.press("ArrowRight")
+    assert sorted(seen) == sorted(names(1000))
+    assert screen.locator("li").first.evaluate("line => parseFloat(getComputedStyle(line).fontSize)") >= 40
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_thirteen_sheets_with_long_names_are_each_whole_on_their_page(at_desk, club, paper, tmp_path):
+    players = [f"{LONG} {number}" if number % 2 else f"মোহাম্মদ আব্দুর রহিম চৌধুরী {number}" for number in range(52)]
+    desk = at_desk(f"/admin/league/tournament/{club.start('swiss', players)}/print/score-sheets/")
+    desk.pdf(path=tmp_path / "sheets.pdf", format=paper)
+    text = subprocess.run(
+        ["pdftotext", tmp_path / "sheets.pdf", "-"], capture_output=True, text=True, check=True
+    ).stdout
+    pages = text.split("\f")[:-1]
+    assert len(pages) == 13
+    assert all(f"Table {number}\n" in page and "Signed" in page for number, page in enumerate(pages, 1))

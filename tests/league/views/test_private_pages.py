@@ -1,0 +1,94 @@
+import gzip
+import logging
+import re
+from pathlib import Path
+
+import pytest
+from django.contrib.staticfiles import finders
+from django.test import Client
+
+from clubs.services.players import create_player
+from league.services.announcements import announce
+from league.services.line_ups import replace_player
+from league.services.player_links import player_links, replace_player_link
+from league.site.logs import WithoutKeys
+from matches.services.sheets import report_round
+from tests.night import DESK, link_to, won
+from tests.pages import press, words
+
+
+def my_link(cup, number):
+    return player_links([cup[number].members.first().pk]).get().get_absolute_url()
+
+
+def test_one_link_follows_a_player_through_the_tournament(night, client):
+    cup = night(public=False)
+    link = my_link(cup, 2)
+    announce(cup.tournament, "Food at nine")
+    assert "Food at nine Semi-finals Table 2 Seat 1 With 2b Against 3a, 3b" in words(client.get(link))
+    assert link_to(cup.match(2, 3), 1) in client.get(link).text
+    cup.play_open()
+    assert "Final Table 1 Seat 2 With 2b Against 1a, 1b" in words(client.get(link))
+    cup.play_open()
+    assert "Rank 2 of 4" in words(client.get(link))
+
+
+def test_players_link_ends_when_it_is_revoked_or_they_are_replaced(night, club, client):
+    cup = night()
+    old = [my_link(cup, 1), my_link(cup, 2)]
+    replace_player_link(cup[1].members.first())
+    replace_player(cup[2], club.players.get(name="2a"), create_player(club, "Sub"))
+    assert [client.get(link).status_code for link in (*old, my_link(cup, 1))] == [410, 410, 200]
+
+
+def test_tables_code_keeps_score_but_confirms_for_nobody_and_the_losers_do(match):
+    page = Client().get(link_to(match, 0))
+    for _ in range(2):
+        page = press(page, "Add the round", winner="1", points="50")
+    match.refresh_from_db()
+    refused = page.client.post(link_to(match, 0), {"do": "confirm", "version": match.version}, follow=True)
+    assert "Somebody else has to confirm" in words(refused)
+    assert "/s/" not in refused.text
+    assert ["Confirm the result" in Client().get(link_to(match, side)).text for side in (1, 2)] == [False, True]
+
+
+def test_preview_names_the_winner_and_says_why_but_stores_nothing(match, client):
+    form = {"preview": "", "level": "pips", "number": 1, "report_id": "a", "opener": 2, "out": 0}
+    pips = {"pips_1": 10, "pips_2": 7, "pips_3": 4, "pips_4": 7}
+    said = client.get(link_to(match, 1), form | pips).json()
+    assert said == {"ok": True, "text": "Blocked, 14 to 14: the opener's pair wins. 28 to E2."}
+    assert not match.rounds.exists()
+
+
+def test_unchanged_poll_costs_two_queries_at_most_on_every_live_page(night, desk, django_assert_max_num_queries):
+    cup = night(public=False)
+    match, base = cup.match(1, 4), cup.tournament.get_absolute_url()
+    at_desk = [f"/admin/league/tournament/{cup.tournament.pk}/{page}/" for page in ("desk", "entry")]
+    for address in (link_to(match, 0), link_to(match, 1), my_link(cup, 1), base, f"{base}projector/", *at_desk):
+        stamp = desk.get(address).context["stamp"]
+        with django_assert_max_num_queries(2):
+            assert desk.get(address, {"since": stamp}).status_code == 204
+        assert Client().get(address, {"since": "1"}).status_code != 204
+
+
+def test_sheets_first_load_is_under_100_kb(match, client):
+    for _ in range(12):
+        report_round(match.pk, won(1, 5), by=DESK)
+    page = client.get(link_to(match, 1))
+    files = [Path(finders.find(name)).read_bytes() for name in set(re.findall(r'"/static/([^"]+)"', page.text))]
+    assert len(files) > 3
+    assert len(gzip.compress(page.content)) + sum(map(len, files)) < 100_000
+
+
+@pytest.mark.parametrize("prefix", ["s", "t", "p", "u", "sign-in", "invitation"])
+def test_log_never_holds_a_private_link(prefix):
+    record = logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": (f"/{prefix}/{'k' * 24}/",)})
+    assert WithoutKeys().format(record) == f"Internal Server Error: /{prefix}/…/"
+
+
+def test_name_is_found_whatever_its_accents_and_chat_apps_get_a_preview(night, club, client):
+    cup = night()
+    club.players.filter(name="3b").update(name="José Peña")
+    page = client.get(f"{cup.tournament.get_absolute_url()}find/", {"q": "pena JOSE"})
+    assert "José Peña Table 2 Seat 4" in words(page)
+    assert '<meta property="og:title" content="Cup">' in page.text
