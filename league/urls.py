@@ -13,6 +13,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/matches/", tournaments.matches, name="matches"),
     path("tournaments/<int:pk>/entrants/<int:entrant_id>/", tournaments.entrant, name="entrant"),
     path("matches/<int:pk>/", sheets.match, name="match"),
+    path("matches/<int:pk>/replay/", sheets.replay, name="replay"),
     path("tournaments/<int:pk>/find/", hall.find, name="find"),
     path("tournaments/<int:pk>/projector/", hall.projector, name="projector"),
     path("tournaments/<int:pk>/sign-up/", players.sign_up, name="sign-up"),

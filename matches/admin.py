@@ -16,33 +16,39 @@ from clubs.services.jobs import retry_job
 from .forms.exhibitions import ScheduleForm
 from .forms.rules import RulesForm
 from .models import ExhibitionSchedule
-from .services.exhibitions import queue_exhibition, save_schedule
+from .services.exhibitions import cancel_schedule, queue_exhibition, save_schedule
 
 
 @admin.register(ExhibitionSchedule)
 class ExhibitionAdmin(ClubScopedAdmin[ExhibitionSchedule]):
     form = ScheduleForm
     change_form_template = "admin/matches/schedule.html"
-    list_display = ["name", "repeat", "next_time", "club"]
+    list_display = ["name", "when", "next_time", "club"]
     list_select_related = ["club"]
     ordering = ["-pk"]
     fieldsets = [
-        (None, {"fields": ["club", "name", ("when", "repeat"), "table", ("bot_1", "bot_2", "bot_3", "bot_4")]}),
-        (None, {"fields": [("rules", "target"), "public", "paused"]}),
+        (None, {"fields": ["club", "name", ("repeats", "day", "time"), "table", ("bot_1", "bot_2", "bot_3", "bot_4")]}),
+        (None, {"fields": [("rules", "target"), "pace", "public"]}),
         (gettext_lazy("House rules"), {"fields": list(RulesForm.LINES), "classes": ["collapse"]}),
     ]
 
     def get_urls(self) -> list[URLPattern]:
         return [
             self.route("play/", self.play_now, post=True),
+            self.route("pause/", self.pause, post=True),
+            self.route("cancel/", self.cancel, post=True),
             self.route("retry/<int:pk>/", self.retry, post=True),
             *super().get_urls(),
         ]
 
+    @admin.display(description=gettext_lazy("When"))
+    def when(self, schedule: ExhibitionSchedule) -> str:
+        return schedule.in_plain_terms()
+
     @admin.display(description=gettext_lazy("Next"))
     def next_time(self, schedule: ExhibitionSchedule) -> str:
-        if schedule.paused:
-            return _("Paused")
+        if schedule.cancelled or schedule.paused:
+            return _("Cancelled") if schedule.cancelled else _("Paused")
         return date_format(schedule.next_at.astimezone(schedule.club.zone), "D j M, H:i") if schedule.next_at else "–"
 
     def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> ExhibitionSchedule:
@@ -55,6 +61,22 @@ class ExhibitionAdmin(ClubScopedAdmin[ExhibitionSchedule]):
 
     def play_now(self, request: HttpRequest, schedule: ExhibitionSchedule) -> HttpResponse:
         return redirect(queue_exhibition(schedule, timezone.now()))
+
+    def pause(self, request: HttpRequest, schedule: ExhibitionSchedule) -> HttpResponse:
+        schedule.paused = request.POST.get("paused") == "yes"
+        with told(request, _("It is paused.") if schedule.paused else _("It goes on from its next time.")):
+            save_schedule(schedule)
+        return redirect("admin:matches_exhibitionschedule_change", schedule.pk)
+
+    def cancel(self, request: HttpRequest, schedule: ExhibitionSchedule) -> HttpResponse:
+        with told(request, _("It is cancelled.")):
+            cancel_schedule(schedule)
+        return redirect("admin:matches_exhibitionschedule_change", schedule.pk)
+
+    def response_add(
+        self, request: HttpRequest, obj: ExhibitionSchedule, post_url_continue: Any = None
+    ) -> HttpResponse:
+        return redirect("admin:matches_exhibitionschedule_change", obj.pk)
 
     def retry(self, request: HttpRequest, schedule: ExhibitionSchedule, pk: int) -> HttpResponse:
         with told(request, _("The bots will try again in a moment.")):

@@ -1,8 +1,10 @@
 import json
 from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 from hypothesis import settings
 
 from clubs.errors import Refused
@@ -105,3 +107,11 @@ def refused():
         assert caught.value.code == code
 
     return expecting
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Stops the time. `wait(minutes=5)` moves it on."""
+    now = [timezone.now()]
+    monkeypatch.setattr(timezone, "now", lambda: now[-1])
+    return lambda **span: now.append(now[-1] + timedelta(**span))

@@ -1,5 +1,6 @@
 """A real `tranca serve`, on a database of its own."""
 
+import json
 import os
 import re
 import secrets
@@ -11,7 +12,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import psycopg
 
@@ -34,7 +35,15 @@ def wait_for(condition, seconds=90):
 @contextmanager
 def installation(folder):
     """The environment of a new installation: on SQLite, or on the PostgreSQL that the tests were given."""
-    environment = {**os.environ, "TRANCA_DATA_DIR": str(folder / "data")}
+    environment = {
+        **os.environ,
+        "TRANCA_DATA_DIR": str(folder / "data"),
+        "DJANGO_SETTINGS_MODULE": "league.site.settings",
+    }
+    if broker := os.environ.get("CELERY_BROKER_URL"):
+        # A Redis database for each of pytest's processes, so that two installations never take each other's tasks.
+        number = 1 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) % 15
+        environment["CELERY_BROKER_URL"] = urlsplit(broker)._replace(path=f"/{number}").geturl()
     if not (url := os.environ.get("DATABASE_URL")):
         yield environment
         return
@@ -71,3 +80,19 @@ class Server:
     def read(self, path):
         with build_opener(ProxyHandler({})).open(self.address + path, timeout=30) as response:
             return response.read().decode()
+
+
+class Script:
+    """A new club on a running server, as its own script sees it."""
+
+    def __init__(self, server):
+        self.server, self.made = server, json.loads(server.run("create_club", "El Patio").stdout)
+
+    def call(self, path, body=None):
+        headers = {"Authorization": f"Bearer {self.made['token']}", "Content-Type": "application/json"}
+        data = None if body is None else json.dumps(body).encode()
+        with build_opener(ProxyHandler({})).open(
+            Request(f"{self.server.address}/api/v1/{path}", data, headers)
+        ) as answer:
+            said = json.load(answer)
+        return said.get("results", said) if isinstance(said, dict) else said

@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from clubs.models import Player
@@ -15,6 +16,9 @@ class PlayerAdmin(ClubScopedAdmin[Player]):
     list_select_related = ["club"]
     search_fields = ["name", "email"]
     ordering = ["name"]
+
+    def of_any_club(self) -> QuerySet[Player]:
+        return Player.objects.people()
 
     def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         return True  # Django refuses by itself once a pair, an entry or a sheet names the player.

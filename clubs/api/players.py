@@ -38,7 +38,7 @@ class PlayerSerializer(serializers.ModelSerializer):
 
 
 class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
-    queryset = Player.objects.all()
+    queryset = Player.objects.people()
     serializer_class = PlayerSerializer
 
     @extend_schema(request=one_or_many(PlayerSerializer), responses={201: one_or_many(PlayerSerializer)})

@@ -276,6 +276,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "bot",
+                    models.CharField(
+                        blank=True, editable=False, help_text="Set if this is a bot, and no person.", max_length=20
+                    ),
+                ),
+                (
                     "handle",
                     models.CharField(
                         default=clubs.models.players.new_handle, editable=False, max_length=12, unique=True

@@ -13,12 +13,20 @@ def new_handle() -> str:
     return secrets.token_hex(6)
 
 
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def people(self) -> "PlayerQuerySet":
+        return self.filter(bot="")
+
+
 class Player(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="players", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     email = models.EmailField(_("e-mail"), blank=True, help_text=_("Never shown in public."))
+    bot = models.CharField(max_length=20, blank=True, editable=False, help_text="Set if this is a bot, and no person.")
     # In the page's address in place of the id, so that nobody can count their way through a club's members.
     handle = models.CharField(max_length=12, unique=True, default=new_handle, editable=False)
+
+    objects = PlayerQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("player")

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from celery import current_app
+from django.conf import settings
+from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
 
@@ -12,8 +14,6 @@ from clubs.models import Job
 
 RESEND_AFTER = timedelta(seconds=30)
 """How long a job may wait unclaimed before its message is presumed lost."""
-LEASE = timedelta(seconds=60)
-"""How long a worker may hold a job before it is presumed dead."""
 MAX_ATTEMPTS = 5
 
 logger = logging.getLogger(__name__)
@@ -29,20 +29,26 @@ def send_due_jobs() -> None:
             current_app.send_task(job.task, args=[job.pk], queue=job.queue)
 
 
-def run_job(job_id: int, work: Callable[[], None]) -> None:
-    """Do the work unless another worker has the job, or has finished it."""
-    job = Job.objects.filter(pk=job_id)
-    if not job.filter(status=Job.Status.PENDING).update(
-        status=Job.Status.RUNNING, send_at=timezone.now() + LEASE, attempts=F("attempts") + 1
-    ):
+def run_job(job_id: int, work: Callable[[], datetime | None]) -> None:
+    """Do the work unless another worker has the job, or has finished it.
+
+    Long work is done in steps, each well within the lease. A step gives the time for the next, or None at the end.
+    """
+    job, lease = Job.objects.filter(pk=job_id), timedelta(seconds=settings.JOB_LEASE_SECONDS)
+    claimed = {"status": Job.Status.RUNNING, "send_at": timezone.now() + lease, "attempts": F("attempts") + 1}
+    if not job.filter(status=Job.Status.PENDING).update(**claimed):
         return
     try:
-        work()
+        again_at = work()
+    except OperationalError:
+        logger.exception("Job %s lost the database, and is left to be sent again", job_id)
     except Exception as error:
         logger.exception("Job %s failed", job_id)
         job.update(status=Job.Status.FAILED, send_at=None, error=f"{type(error).__name__}: {error}")
     else:
-        job.update(status=Job.Status.DONE, send_at=None, error="")
+        job.update(status=Job.Status.PENDING if again_at else Job.Status.DONE, send_at=again_at, attempts=0, error="")
+        if again_at and again_at <= timezone.now():
+            send_due_jobs()
 
 
 def retry_job(job: Job) -> None:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from clubs.admin.base import CHANGES_A_PAGE, admin_page, told
 from clubs.errors import Conflict
+from clubs.services.jobs import retry_job
 from league.models import Clock, Fixture, FixtureMatch, Tournament
 from league.services import tournaments
 from league.services.board import Card, cards_of
@@ -130,6 +131,12 @@ def finish(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def reopen(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     with told(request, _("The tournament is running again.")):
         tournaments.reopen_tournament(tournament)
+    return to_desk(tournament)
+
+
+def retry_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    if tournament.job:
+        retry_job(tournament.job)
     return to_desk(tournament)
 
 

@@ -13,9 +13,9 @@ from django.utils.translation import ngettext
 from clubs.admin.base import told
 from clubs.errors import refusals_shown_on
 from clubs.views import organiser, posted
-from league.forms.desk import EntrantForm, LeavingForm, PasteForm, ReplaceForm
+from league.forms.desk import BotsForm, EntrantForm, LeavingForm, PasteForm, ReplaceForm
 from league.models import Entrant, EntrantPlayer, SignUp, Tournament
-from league.services import absences, entries, line_ups
+from league.services import absences, entries, line_ups, rehearsals
 from league.services.pasting import enter_pasted, player_called
 from league.services.player_links import player_links, replace_player_link
 from league.services.roll import roll_of
@@ -37,10 +37,21 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "roll": roll, **door_counts(roll)}
     asked = list(tournament.sign_ups.filter(status=SignUp.Status.ASKED))
     context |= {"sign_ups": asked, "waiting": set(waiting_list(tournament)), "takes_sign_ups": is_open(tournament)}
+    context["bots_form"] = BotsForm() if tournament.job_id or not roll else None
     context["alone"] = [one for one in asked if not one.partner] if tournament.entry == Tournament.Entry.PAIR else []
     if tournament.status == Tournament.Status.ENTRIES and len(roll) > 1:
         context |= {"misfit": misfit(tournament, len(roll)), **next_step(tournament)}
     return desk_page(request, tournament, "entrants", **context)
+
+
+def enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    form = BotsForm(request.POST)
+    if form.is_valid():
+        with told(request, _("The bots are in. Once you start, they play the tournament out by themselves.")):
+            rehearsals.enter_bots(tournament, **form.cleaned_data)
+    else:
+        messages.error(request, _("Choose at least one bot, and type how many entrants you want."))
+    return to_entrants(tournament)
 
 
 def seed_by_lot(request: HttpRequest, tournament: Tournament) -> HttpResponse:

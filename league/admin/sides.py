@@ -20,6 +20,9 @@ class PairAdmin(ClubScopedAdmin[Pair]):
     search_fields = ["name", "first__name", "second__name"]
     ordering = ["first__name", "second__name"]
 
+    def of_any_club(self) -> QuerySet[Pair]:
+        return Pair.objects.filter(first__bot="")
+
     def has_delete_permission(self, request: HttpRequest, obj: Pair | None = None) -> bool:
         return True  # Django refuses by itself once the pair has entered anything.
 
@@ -27,6 +30,7 @@ class PairAdmin(ClubScopedAdmin[Pair]):
         form = super().get_form(request, obj, change, **kwargs)
         for name in ("first", "second"):
             form.base_fields[name].disabled = obj is not None
+            form.base_fields[name].queryset = form.base_fields[name].queryset.people().order_by("name")
         return form
 
     def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Pair:
@@ -61,7 +65,9 @@ class TeamAdmin(ClubScopedAdmin[Team]):
     ordering = ["name"]
 
     def of_any_club(self) -> QuerySet[Team]:
-        return Team.objects.select_related("club").prefetch_related("roster__player")
+        return (
+            Team.objects.exclude(roster__player__bot__gt="").select_related("club").prefetch_related("roster__player")
+        )
 
     @admin.display(description=_("Players"))
     def players(self, team: Team) -> str:

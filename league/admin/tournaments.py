@@ -66,6 +66,8 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             self.route("reopen/", desk.reopen, post=True),
             self.route("remove/", desk.remove),
             self.route("entrants/", entrants.entrants),
+            self.route("entrants/bots/", entrants.enter_bots, post=True),
+            self.route("retry/", desk.retry_bots, post=True),
             self.route("entrants/by-lot/", entrants.seed_by_lot, post=True),
             self.route("entrants/<int:pk>/", entrants.entrant),
             self.route("entrants/<int:pk>/tick/", entrants.tick, post=True),

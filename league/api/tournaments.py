@@ -13,9 +13,11 @@ from league.models import Entrant, Tournament
 from league.services import entries, tournaments
 from league.services.board import cards_of
 from league.services.draws import make_draw
+from league.services.rehearsals import enter_bots
 from league.services.roll import roll_of
 from league.services.standings import Standings
 from matches.api.rules import apply_setting
+from matches.bots import BOTS
 from matches.models import Match
 
 from .draws import DrawSerializer, FixtureSerializer, NewDrawSerializer, WarnedDrawSerializer
@@ -31,6 +33,11 @@ class DrawQuery(serializers.Serializer):
 
 class MatchQuery(DrawQuery):
     status = serializers.ChoiceField(Match.Status.choices, required=False)
+
+
+class BotsSerializer(serializers.Serializer):
+    count = serializers.IntegerField(help_text="How many entrants.")
+    bots = serializers.ListField(child=serializers.ChoiceField(list(BOTS)), min_length=1, max_length=100)
 
 
 class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
@@ -77,6 +84,13 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
             return list(with_names(Entrant.objects.filter(pk__in=[entrant.pk for entrant in made])).order_by("pk"))
 
         return self.create_one_or_many(EntrantSerializer, enter)
+
+    @extend_schema(request=BotsSerializer, responses={201: TournamentSerializer})
+    @action(detail=True, methods=["post"])
+    def bots(self, request: Request, pk: str) -> Response:
+        """Enter bots. Once the first draw is published, they play the tournament out by themselves."""
+        enter_bots(self.get_object(), **self.read(BotsSerializer))
+        return self.answer(TournamentSerializer, self.get_object(), status.HTTP_201_CREATED)
 
     @extend_schema(request=None, responses=TournamentSerializer)
     @action(detail=True, methods=["post"])

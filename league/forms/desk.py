@@ -11,6 +11,7 @@ from clubs.text import NAME_LENGTH
 from league.models import Entrant, Penalty, Tournament
 from league.services.penalties import usual_points
 from league.services.roll import Listed
+from matches.bots import BOTS
 from matches.forms.fields import NumberField
 from matches.forms.rounds import reason_field
 
@@ -33,6 +34,16 @@ class PasteForm(forms.Form):
         super().__init__(*args, **kwargs)
         names = self.fields["names"]
         names.help_text, names.widget.attrs["placeholder"] = _EXAMPLES[tournament.entry]
+
+
+class BotsForm(forms.Form):
+    count = NumberField(label=_("How many entrants?"), initial=8)
+    bots = forms.MultipleChoiceField(
+        label=_("Which bots? They take turns."),
+        choices=[(name, name.capitalize()) for name in BOTS],
+        initial=["heaviest", "club"],
+        widget=forms.CheckboxSelectMultiple,
+    )
 
 
 class EntrantForm(forms.Form):

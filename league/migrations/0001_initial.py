@@ -561,6 +561,17 @@ class Migration(migrations.Migration):
                         to="matches.matchgroup",
                     ),
                 ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        editable=False,
+                        help_text="Set if bots play it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="tournament",
+                        to="clubs.job",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "tournament",

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Club
+from clubs.models import Club, Job
 from clubs.text import NAME_LENGTH
 from league.ranking.measures import PRESETS, Measure
 from league.ranking.scoring import ByeCounts, Scoring
@@ -37,6 +37,9 @@ class Tournament(Setting):
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="tournaments", verbose_name=_("club"))
     group = models.OneToOneField(MatchGroup, models.CASCADE, related_name="tournament", editable=False)
+    job = models.OneToOneField(
+        Job, models.SET_NULL, null=True, editable=False, related_name="tournament", help_text="Set if bots play it."
+    )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     format = models.CharField(_("format"), max_length=20, choices=Format, default=Format.KNOCKOUT)
     public = models.BooleanField(_("anybody may watch"), default=True)

@@ -55,15 +55,12 @@ def ensure_demo() -> None:
         _play(match, random, rounds)
     _play(_open_matches(cup)[-1], random, 2)
 
-    save_schedule(
-        ExhibitionSchedule(
-            club=club,
-            name="Heaviest against Random",
-            bots=["heaviest", "random"] * 2,
-            starts_at=timezone.now() + timedelta(seconds=3),
-            repeat=ExhibitionSchedule.Repeat.WEEKLY,
-        )
-    )
+    soon, weekly = timezone.now() + timedelta(seconds=3), ExhibitionSchedule.Repeat.WEEKLY
+    for name, bots, pace in (
+        ("Club against Heaviest", ["club", "heaviest"], 0),
+        ("Master class", ["master", "club"], 2),
+    ):
+        save_schedule(ExhibitionSchedule(club=club, name=name, bots=bots * 2, starts_at=soon, repeat=weekly, pace=pace))
 
 
 def _start(tournament: Tournament, lines: list[str]) -> Tournament:

@@ -40,7 +40,7 @@ def enter(tournament: Tournament, entries: Sequence[Entry]) -> list[Entrant]:
         members = [entry.player_ids for entry in entries]
         for entry, players in zip(entries, members, strict=True):
             _check_kind(tournament, entry, len(players))
-        check_not_entered(tournament, [player for players in members for player in players])
+        check_may_enter(tournament, [player for players in members for player in players])
         late = tournament.status != Tournament.Status.ENTRIES
         entrants = Entrant.objects.bulk_create(
             Entrant(
@@ -112,9 +112,13 @@ def remove_entrant(entrant: Entrant) -> None:
             raise Conflict("in_the_draw", message)
         note_in(entrant.tournament, gettext_noop("Removed the entry of %(name)s"), name=str(entrant))
         entrant.delete()
+        if entrant.tournament.job and not entrant.tournament.entrants.exists():
+            entrant.tournament.job.delete()  # With its last bot gone, it is open to people again.
 
 
-def check_not_entered(tournament: Tournament, players: Sequence[int]) -> None:
+def check_may_enter(tournament: Tournament, players: Sequence[int]) -> None:
+    if Player.objects.filter(pk__in=players, **({"bot": ""} if tournament.job_id else {"bot__gt": ""})).exists():
+        raise Conflict("bots_apart", _("Bots play in tournaments of their own, and people in theirs."))
     entered = set(EntrantPlayer.objects.filter(tournament=tournament).values_list("player", flat=True))
     for player in players:
         if player in entered:

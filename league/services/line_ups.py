@@ -14,7 +14,7 @@ from matches.models import Seat
 from matches.services import seating
 
 from .changing import changing, note_in
-from .entries import check_not_entered
+from .entries import check_may_enter
 from .player_links import issue_player_links, player_links
 from .sides import pairs_of
 
@@ -26,7 +26,7 @@ def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
         entrant.refresh_from_db()
         if entrant.player_id:
             raise Conflict("plays_alone", _("An individual can't be replaced. Withdraw them, and enter the other."))
-        check_not_entered(tournament, [joining.pk])
+        check_may_enter(tournament, [joining.pk])
         if not entrant.members.filter(player=leaving).update(player=joining):
             raise Refused("not_a_member", _("%(name)s doesn't play for them.") % {"name": leaving}, "leaving")
         links.replace(player_links(entrant.members.filter(player=joining).values_list("pk", flat=True)))
@@ -45,7 +45,7 @@ def add_player(entrant: Entrant, joining: Player) -> None:
     with changing(entrant.tournament, keep_draft=True):
         if not entrant.team_id:
             raise Conflict("not_a_team", _("Only a team can take on another player."))
-        check_not_entered(entrant.tournament, [joining.pk])
+        check_may_enter(entrant.tournament, [joining.pk])
         issue_player_links(joining.club_id, [entrant.members.create(tournament=entrant.tournament, player=joining)])
         note_in(entrant.tournament, gettext_noop("Added %(name)s to %(team)s"), name=joining.name, team=str(entrant))
 

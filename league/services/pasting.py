@@ -50,7 +50,7 @@ def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
     elif tournament.entry == Tournament.Entry.PAIR:
         entering = pairs_of(tournament.club, [(*own, line.title) for line, own in zip(lines, players, strict=True)])  # type: ignore[misc]
     else:
-        teams = {team.name.casefold(): team for team in tournament.club.teams.all()}
+        teams = {team.name.casefold(): team for team in tournament.club.teams.exclude(roster__player__bot__gt="")}
         entering = [
             save_team(teams.pop(line.title.casefold(), Team(club=tournament.club)), name=line.title, players=own)
             for line, own in zip(lines, players, strict=True)
@@ -61,7 +61,7 @@ def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
 def player_called(club: Club, name: str, *, field: str) -> Player:
     """The member with this name, or a new one."""
     name = clean_text(name, field=field)
-    known = [player for player in club.players.all() if player.name.casefold() == name.casefold()]
+    known = [player for player in club.players.people() if player.name.casefold() == name.casefold()]
     if len(known) > 1:
         raise Refused("ambiguous_name", _ambiguous(name, len(known)), field)
     return known[0] if known else create_player(club, name)
@@ -89,7 +89,7 @@ def _read(tournament: Tournament, number: int, line: str) -> _Line:
 
 def _players(tournament: Tournament, lines: Sequence[_Line]) -> list[list[Player]]:
     members = defaultdict(list)
-    for player in tournament.club.players.all():
+    for player in tournament.club.players.people():
         members[player.name.casefold()].append(player)
     entered = set(tournament.entrants.values_list("members__player", flat=True))
     seen: dict[str, str] = {}

@@ -19,7 +19,8 @@ from .sides import pairs_of
 
 
 def is_open(tournament: Tournament) -> bool:
-    return tournament.sign_up and tournament.status == Tournament.Status.ENTRIES and not tournament.teams
+    for_people = not (tournament.teams or tournament.job_id)
+    return tournament.sign_up and tournament.status == Tournament.Status.ENTRIES and for_people
 
 
 def sign_up(tournament: Tournament, *, name: str, partner: str = "", home_club: str = "", contact: str = "") -> Link:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
+from clubs.models import Job
 from clubs.text import clean_text
 from league.models import Fixture, Tournament
 from matches.models import Match, MatchGroup
@@ -76,9 +77,10 @@ def reopen_tournament(tournament: Tournament) -> None:
 
 @transaction.atomic
 def delete_tournament(tournament: Tournament) -> None:
+    """Only one for which people have reported nothing. What bots played may go."""
     with changing(tournament):
         matches = list(Match.objects.select_for_update().filter(group=tournament.group_id))
-        if any(match.started_at for match in matches):
+        if not tournament.job_id and any(match.started_at for match in matches):
             message = _(
                 "Score sheets depend on this tournament, so it can't be deleted. You can finish it, or hide it."
             )
@@ -86,6 +88,7 @@ def delete_tournament(tournament: Tournament) -> None:
         links.revoke_links(matches)
         note_in(tournament, gettext_noop("Deleted %(name)s"), name=tournament.name)
     tournament.group.delete()
+    Job.objects.filter(pk=tournament.job_id or 0).delete()
 
 
 def _set_stopped(tournament: Tournament, stopped: bool) -> None:

@@ -51,7 +51,7 @@ class Processes:
             stdin=subprocess.DEVNULL,
             stdout=sys.stderr,
             start_new_session=True,
-            preexec_fn=_end_with_parent,
+            preexec_fn=lambda: _prepare(name),
         )
 
     def first_stopped(self) -> str | None:
@@ -72,6 +72,12 @@ class Processes:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+
+def _prepare(name: str) -> None:
+    if name == "bots worker":
+        os.nice(10)  # On a laptop with few cores, a score report comes before a bot's thinking.
+    _end_with_parent()
 
 
 def _end_with_parent() -> None:

@@ -108,6 +108,7 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+JOB_LEASE_SECONDS = env.int("TRANCA_JOB_LEASE", 60)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -117,7 +118,8 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 10}}
     for task, seconds in {
         "matches.tasks.start_due_exhibitions": 3,
-        "clubs.tasks.send_due_jobs": 3,
+        "league.tasks.wake_rehearsals": 3,
+        "clubs.tasks.send_due_jobs": 2,
         "league.site.tasks.purge_consumed_messages": 600,
     }.items()
 }

@@ -3,16 +3,21 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
+from clubs.pages import check_visible, is_unchanged, live_page, stamp
 from clubs.text import folded
+from league.models import Tournament
 from league.ranking.measures import Measure
 from league.services.board import group_name
 from league.services.roll import roll_of
 from league.services.seating import current_cards, sittings
+from league.services.sign_ups import is_open
 from league.services.standings import Standings
+from matches.views.exhibitions import on_show, stamp_of_exhibition, unfolding_in
 
 from .figures import as_text
-from .frame import tournament_page, visible_tournament
+from .frame import about, stamp_of, tournament_page, visible_tournament
 from .layout import Stages
 from .tournaments import champions
 
@@ -36,7 +41,11 @@ def find(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = visible_tournament(request, pk, with_scores=False)
+    tournament = get_object_or_404(Tournament.objects.select_related("club"), pk=pk)
+    exhibition = unfolding_in(tournament.club_id)
+    current = stamp(stamp_of(tournament), stamp_of_exhibition(exhibition))
+    if not is_unchanged(request, current):
+        check_visible(request, tournament.club_id, public=tournament.public)
 
     def context() -> dict[str, Any]:
         ranked = Standings(tournament)
@@ -44,6 +53,9 @@ def projector(request: HttpRequest, pk: int) -> HttpResponse:
         draws = tournament.drawn.filter(number__in={card.draw for card in cards if not card.queued})
         draw = draws.exclude(clock_allows=None).first() or draws.first()
         return {
+            **about(tournament),
+            **(on_show(exhibition) if exhibition else {}),
+            "takes_sign_ups": is_open(tournament),
             "stage": Stages(tournament).of_draw(draw.number) if draw else "",
             "clock": draw.clock() if draw else None,
             "seating": [sitting for sitting in sittings(tournament, ranked.roll, cards) if sitting.card],
@@ -51,7 +63,7 @@ def projector(request: HttpRequest, pk: int) -> HttpResponse:
             "champions": champions(tournament, ranked),
         }
 
-    return tournament_page(request, tournament, "projector", context)
+    return live_page(request, "league/projector.html", stamp=current, context=context)
 
 
 def _rows(ranked: Standings) -> list[dict[str, Any]]:

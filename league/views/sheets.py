@@ -3,17 +3,18 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 
 from clubs.pages import check_visible, live_page, stamp
 from league.models import Entrant
 from league.services.board import cards_of
 from league.services.roll import roll_of
-from matches.models import Match
+from matches.models import Exhibition, Match
+from matches.views.board import replay_of
 from matches.views.sheet import SheetShown
 
-from .frame import about
+from .frame import about, number_asked
 from .layout import Stages
 
 
@@ -47,10 +48,24 @@ def sheet_context(match: Match) -> dict[str, Any]:
 def match(request: HttpRequest, pk: int) -> HttpResponse:
     shown = in_tournaments().filter(pk=pk).first()
     if shown is None:
-        exhibition = getattr(get_object_or_404(Match, pk=pk), "exhibition", None)
-        if exhibition is None:
-            raise Http404
-        check_visible(request, exhibition.schedule.club_id, public=exhibition.schedule.public)
-        return redirect(exhibition)
+        return redirect(_exhibition_of(request, pk))
     check_visible(request, shown.club_id, public=shown.leg.fixture.tournament.public)
     return live_page(request, "league/match.html", stamp=sheet_stamp(shown), context=lambda: sheet_context(shown))
+
+
+def replay(request: HttpRequest, pk: int) -> HttpResponse:
+    """One round of any match that has moves, at any move."""
+    if played := in_tournaments().filter(pk=pk).first():
+        check_visible(request, played.club_id, public=played.leg.fixture.tournament.public)
+        shown, heading = sheet_context(played)["shown"], played.leg.fixture.tournament.name
+    else:
+        exhibition = _exhibition_of(request, pk)
+        shown, heading = SheetShown.of(exhibition.match), exhibition.schedule.name
+    context = replay_of(shown, number_asked(request, "round"), number_asked(request, "move") or 0)
+    return render(request, "matches/replay.html", {**context, "heading": heading})
+
+
+def _exhibition_of(request: HttpRequest, match_id: int) -> Exhibition:
+    exhibition = get_object_or_404(Exhibition.objects.select_related("schedule", "match"), match__pk=match_id)
+    check_visible(request, exhibition.schedule.club_id, public=exhibition.schedule.public)
+    return exhibition

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import Q
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
@@ -9,9 +11,12 @@ from rest_framework.response import Response
 from clubs.api.access import HasTokenToWrite
 from clubs.api.base import ClubViewSet, PageUrl
 from clubs.api.players import NameField
+from clubs.services.jobs import retry_job
 from matches.bots import BOTS
 from matches.models import Exhibition, ExhibitionSchedule
-from matches.services.exhibitions import queue_exhibition, save_schedule
+from matches.services.exhibitions import cancel_schedule, queue_exhibition, save_schedule
+from matches.services.ladder import ladder
+from matches.services.timetable import read_when, set_times
 
 from .rules import SettingSerializer, apply_setting
 
@@ -25,7 +30,15 @@ class ExhibitionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Exhibition
-        fields = ["id", "schedule", "name", "due_at", "status", "winner", "points", "url"]
+        fields = ["id", "schedule", "match", "name", "due_at", "status", "winner", "points", "url"]
+
+
+class RungSerializer(serializers.Serializer):
+    bot = serializers.CharField()
+    rating = serializers.FloatField()
+    uncertainty = serializers.FloatField(help_text="One standard deviation.")
+    matches = serializers.IntegerField()
+    won = serializers.IntegerField()
 
 
 class ExhibitionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
@@ -35,39 +48,61 @@ class ExhibitionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
     club_path = "schedule__club"
     public = Q(schedule__public=True)
 
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """Play on after a failure."""
+        retry_job(self.get_object().job)
+        return self.answer(ExhibitionSerializer, self.get_object())
+
+    @extend_schema(responses=RungSerializer(many=True))
+    @action(detail=False)
+    def ladder(self, request: Request) -> Response:
+        """The bots' ratings, from every club's public exhibitions."""
+        return self.answer_page(RungSerializer, ladder())
+
 
 class ScheduleSerializer(SettingSerializer):
     name = NameField()
     bots = serializers.ListField(child=serializers.ChoiceField(list(BOTS)), max_length=4, help_text="One to a seat.")
     starts_at = serializers.DateTimeField(required=False, help_text="Now, if it is left out.")
+    when = serializers.CharField(
+        source="in_plain_terms",
+        required=False,
+        max_length=100,
+        help_text='Or else `starts_at` and `repeat`. "Fridays at 19:00", "daily at 7:30 pm", "2027-01-08 at 19:00".',
+    )
+    next_times = serializers.ListField(child=serializers.DateTimeField(), read_only=True)
 
     class Meta:
         model = ExhibitionSchedule
         fields = [
-            "id",
-            "name",
-            "bots",
-            *SettingSerializer.SETTING,
-            "starts_at",
-            "repeat",
-            "paused",
-            "public",
-            "next_at",
+            *("id", "name", "bots", *SettingSerializer.SETTING, "when", "starts_at", "repeat", "pace", "paused"),
+            *("cancelled", "public", "next_at", "next_times"),
         ]
 
 
+def _apply(schedule: ExhibitionSchedule, said: dict[str, Any]) -> None:
+    when = said.pop("in_plain_terms", None)
+    if "starts_at" in said:
+        schedule.time_of_day = None
+    apply_setting(schedule, said)
+    if when:
+        set_times(schedule, *read_when(when))
+
+
 class ScheduleViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
-    queryset = ExhibitionSchedule.objects.all()
+    queryset = ExhibitionSchedule.objects.select_related("club")
     serializer_class = ScheduleSerializer
 
     def create(self, request: Request) -> Response:
         schedule = ExhibitionSchedule(club=self.club, starts_at=timezone.now())
-        apply_setting(schedule, self.read(ScheduleSerializer))
+        _apply(schedule, self.read(ScheduleSerializer))
         return self.answer(ScheduleSerializer, save_schedule(schedule), status.HTTP_201_CREATED)
 
     def partial_update(self, request: Request, pk: str) -> Response:
         schedule = self.get_object()
-        apply_setting(schedule, self.read(ScheduleSerializer, partial=True))
+        _apply(schedule, self.read(ScheduleSerializer, partial=True))
         return self.answer(ScheduleSerializer, save_schedule(schedule))
 
     @extend_schema(request=None, responses={201: ExhibitionSerializer})
@@ -76,3 +111,9 @@ class ScheduleViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubView
         """Play an extra exhibition now."""
         exhibition = queue_exhibition(self.get_object(), timezone.now())
         return self.answer(ExhibitionSerializer, exhibition, status.HTTP_201_CREATED)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: str) -> Response:
+        cancel_schedule(schedule := self.get_object())
+        return self.answer(ScheduleSerializer, schedule)

@@ -1,12 +1,13 @@
-from datetime import timedelta
 from typing import Any
 
 from django import forms
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from clubs.errors import refusals_shown_on
 from matches.bots import BOTS
 from matches.models import ExhibitionSchedule
+from matches.models.exhibitions import WEEKDAYS
+from matches.services.timetable import WEEKDAY_NAMES, set_times
 
 from .rules import RulesForm
 
@@ -25,24 +26,37 @@ def _bot(seat: int, initial: str) -> forms.ChoiceField:
 
 class ScheduleForm(RulesForm):
     table = forms.ChoiceField(label=_("Table"), choices=[(key, label) for key, (label, *_rest) in TABLES.items()])
-    bot_1, bot_2, bot_3, bot_4 = _bot(1, "heaviest"), _bot(2, "random"), _bot(3, "heaviest"), _bot(4, "random")
-    when = forms.DateTimeField(
-        label=_("First played at"),
+    bot_1, bot_2, bot_3, bot_4 = _bot(1, "master"), _bot(2, "club"), _bot(3, "master"), _bot(4, "club")
+    repeats = forms.ChoiceField(
+        label=_("When"),
+        choices=[("once", _("Once")), ("daily", _("Every day")), *zip(WEEKDAY_NAMES, WEEKDAYS, strict=True)],
+    )
+    day = forms.DateField(
+        label=_("On"),
         required=False,
-        help_text=_("By the club's clock. Leave it empty to play now."),
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        help_text=_("Empty: the next time that it comes round."),
+        widget=forms.DateInput({"type": "date", "data-shown-for": "once"}, "%Y-%m-%d"),
+    )
+    time = forms.TimeField(
+        label=_("At"),
+        required=False,
+        help_text=_("By the club's clock. Empty: now."),
+        widget=forms.TimeInput({"type": "time"}, "%H:%M"),
     )
 
     class Meta:
         model = ExhibitionSchedule
-        fields = ["club", "name", "repeat", "paused", "public"]
+        fields = ["club", "name", "pace", "public"]
 
     def __init__(self, *args: Any, **kwargs: Any):
         super().__init__(*args, **kwargs)
         if (schedule := self.instance).pk:
+            first = schedule.starts_at.astimezone(schedule.club.zone)
             self.initial.update({f"bot_{seat}": bot for seat, bot in enumerate(schedule.bots, 1)})
             self.initial["table"] = "pairs" if schedule.pairs else str(schedule.players)
-            self.initial["when"] = timezone.make_naive(schedule.starts_at, schedule.club.zone).replace(second=0)
+            self.initial["repeats"] = WEEKDAY_NAMES[first.weekday()] if schedule.repeat == "weekly" else schedule.repeat
+            self.initial["day"] = first.date()
+            self.initial["time"] = (schedule.time_of_day or first.time()).replace(second=0, microsecond=0)
 
     def clean(self) -> dict[str, Any]:
         said, schedule = super().clean(), self.instance
@@ -50,11 +64,8 @@ class ScheduleForm(RulesForm):
             return said
         _label, schedule.players, schedule.pairs = TABLES[said["table"]]
         schedule.bots = [said[f"bot_{seat}"] for seat in range(1, schedule.players + 1)]
-        if said["when"] is None:
-            schedule.starts_at = timezone.now()
-        elif "when" in self.changed_data:
-            schedule.starts_at = said["when"].replace(tzinfo=said["club"].zone)
-            just_now = timezone.now() - timedelta(minutes=5)
-            if schedule.starts_at < just_now and said["repeat"] == ExhibitionSchedule.Repeat.ONCE:
-                self.add_error("when", _("That time has passed. Choose a later one, or leave it empty to play now."))
+        if not schedule.pk or {"repeats", "day", "time"}.intersection(self.changed_data):
+            schedule.club = said["club"]
+            with refusals_shown_on(self):
+                set_times(schedule, said["repeats"], said["time"], said["day"] if said["repeats"] == "once" else None)
         return said

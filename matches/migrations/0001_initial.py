@@ -24,6 +24,23 @@ class Migration(migrations.Migration):
                 ("bots", models.JSONField(help_text="A bot's name for each seat.")),
                 ("starts_at", models.DateTimeField(verbose_name="first played at")),
                 (
+                    "time_of_day",
+                    models.TimeField(help_text="By the club's clock. Null: that of the first time.", null=True),
+                ),
+                (
+                    "pace",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "At once"),
+                            (2, "Brisk: a move every 2 seconds"),
+                            (4, "Easy: a move every 4 seconds"),
+                        ],
+                        default=0,
+                        verbose_name="pace",
+                    ),
+                ),
+                ("cancelled", models.BooleanField(default=False, editable=False)),
+                (
                     "repeat",
                     models.CharField(
                         choices=[("once", "Once"), ("daily", "Every day"), ("weekly", "Every week")],
@@ -286,6 +303,12 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("due_at", models.DateTimeField()),
                 ("seed", models.BigIntegerField(help_text="Every deal and every choice follows from it.")),
+                ("pace", models.PositiveSmallIntegerField(default=0, help_text="Seconds for each move.")),
+                (
+                    "unfolding",
+                    models.JSONField(help_text="The report of the round that is being shown move by move.", null=True),
+                ),
+                ("unfolding_since", models.DateTimeField(null=True)),
                 (
                     "job",
                     models.OneToOneField(

@@ -128,3 +128,8 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return self.player.name if self.player else f"{self.bot.capitalize()} {self.number}"
+
+    @property
+    def bot_name(self) -> str:
+        """In a tournament a bot is entered as a player, so that it keeps one name from match to match."""
+        return self.player.bot if self.player else self.bot

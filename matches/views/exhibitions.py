@@ -1,10 +1,16 @@
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from clubs.models import Job
 from clubs.pages import check_visible, live_page, stamp
-from matches.models import Exhibition, ExhibitionSchedule
+from matches.engine import read_report
+from matches.models import Exhibition, ExhibitionSchedule, Match
+from matches.services.ladder import ladder
 
+from .board import Board
 from .sheet import SheetShown
 
 LISTED = 30
@@ -21,9 +27,10 @@ def exhibitions(request: HttpRequest) -> HttpResponse:
     return live_page(
         request,
         "matches/exhibitions.html",
-        stamp=stamp(*latest.values_list("pk", "match__version"), *coming.values_list("pk", "next_at")),
+        stamp=stamp(*latest.values_list("pk", "match__version", "job__status"), *coming.values_list("pk", "next_at")),
         context=lambda: {
             "played": [(played, SheetShown(played.match)) for played in latest.prefetch_related(*sheets)],
+            "ladder": ladder(),
             "coming": coming.select_related("club").order_by("next_at")[:LISTED],
         },
     )
@@ -34,7 +41,27 @@ def exhibition(request: HttpRequest, pk: int) -> HttpResponse:
     check_visible(request, played.schedule.club_id, public=played.schedule.public)
     return live_page(
         request,
-        "matches/exhibition.html",
-        stamp=stamp(played.pk, played.match.version, played.status),
-        context=lambda: {"exhibition": played, "club": played.schedule.club, "shown": SheetShown.of(played.match)},
+        "matches/exhibition_screen.html" if "screen" in request.GET else "matches/exhibition.html",
+        stamp=stamp_of_exhibition(played),
+        context=lambda: {**on_show(played), "club": played.schedule.club},
     )
+
+
+def stamp_of_exhibition(played: Exhibition | None) -> str:
+    return stamp(
+        played and (played.pk, played.match.version, played.status, played.turns_shown, played.unfolding_since)
+    )
+
+
+def on_show(played: Exhibition) -> dict[str, Any]:
+    """An exhibition as far as it has unfolded."""
+    shown, board = SheetShown.of(played.match), None
+    if played.unfolding and played.status == Exhibition.Status.PLAYING:
+        board = Board(shown, read_report(played.unfolding), played.turns_shown, live=True)
+    return {"exhibition": played, "shown": shown, "board": board}
+
+
+def unfolding_in(club_id: int) -> Exhibition | None:
+    """The club's public exhibition that can be watched just now."""
+    playing = _exhibitions().filter(schedule__club=club_id, schedule__public=True, match__status=Match.Status.OPEN)
+    return playing.filter(unfolding__isnull=False).exclude(job__status=Job.Status.FAILED).last()

@@ -53,9 +53,4 @@ def preview_round(request: HttpRequest, shown: SheetShown) -> JsonResponse:
         checked = shown.sheet.check_next(form.report)
     except Refusal as refusal:
         return JsonResponse({"ok": False, "text": refusal.message(gettext)})
-    score = checked.score
-    result = gettext("%(points)d to %(name)s.") % {
-        "points": score.points,
-        "name": shown.side_names[(score.winner or 1) - 1],
-    }
-    return JsonResponse({"ok": True, "text": f"{shown.why(checked)} {result if score.winner else ''}".strip()})
+    return JsonResponse({"ok": True, "text": f"{shown.why(checked)} {shown.scored(checked.score)}".strip()})

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext
 
-from matches.engine import CheckedRound, Ending, Hand, Line, Refusal, check_round, explain
+from matches.engine import CheckedRound, Ending, Hand, Line, Refusal, Score, check_round, explain
 from matches.models import Dispute, Match, Round, Totals
 from matches.wording import RULE_CHOICES
 
@@ -38,6 +38,10 @@ class RoundShown:
     opener: str
     why: str
     hands: list[HandShown]
+
+    @property
+    def has_moves(self) -> bool:
+        return "moves" in (self.round.evidence or ())
 
     @property
     def cells(self) -> list[tuple[int | None, int]]:
@@ -100,6 +104,11 @@ class SheetShown:
         if checked.score.ending is Ending.DOMINO and checked.score.winning_seat:
             return gettext("%(name)s went out.") % {"name": self._name(checked.score.winning_seat)}
         return gettext("Blocked.") if checked.score.ending is Ending.BLOCKED else ""
+
+    def scored(self, score: Score) -> str:
+        if score.winner is None:
+            return ""
+        return gettext("%(points)d to %(name)s.") % {"points": score.points, "name": self.side_names[score.winner - 1]}
 
     @cached_property
     def totals(self) -> Totals | None:

@@ -1,11 +1,9 @@
-import json
 import shutil
-from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import Server, installation
+from tests.server import Script, Server, installation
 
 HOST = "hall.test"
 """Not localhost, so that pages get no secure context: just as on a hall's Wi-Fi."""
@@ -51,21 +49,7 @@ def visit(browser, server):
     assert not faults
 
 
-class Club:
-    """A club on the running server, as its script sees it."""
-
-    def __init__(self, server):
-        self.server, self.made = server, json.loads(server.run("create_club", "El Patio").stdout)
-
-    def call(self, path, body=None):
-        headers = {"Authorization": f"Bearer {self.made['token']}", "Content-Type": "application/json"}
-        request = Request(
-            f"{self.server.address}/api/v1/{path}", body if body is None else json.dumps(body).encode(), headers
-        )
-        with build_opener(ProxyHandler({})).open(request) as answer:
-            said = json.load(answer)
-        return said.get("results", said) if isinstance(said, dict) else said
-
+class Club(Script):
     def start(self, format, names, *, draw=True, **settings):
         """A tournament of these players, in pairs as they come unless they enter alone. Gives its id."""
         made = self.call("tournaments/", {"name": "Friday Cup", "format": format, **settings})["id"]

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.server import wait_for
+
 pytestmark = pytest.mark.browser
 
 AXE = Path(__file__).parent / "node_modules/axe-core/axe.min.js"
@@ -27,7 +29,9 @@ def pages(club):
     club.call(f"draws/{club.call(f'tournaments/{groups}/draws/')[0]['id']}/clock/", {"do": "start", "minutes": 40})
     club.call("announcements/", {"tournament": groups, "text": "Food is served at nine."})
     schedule = club.call("exhibition_schedules/", {"name": "Bots", "bots": ["random"] * 4})["id"]
-    exhibition = club.call(f"exhibition_schedules/{schedule}/play/", {})["url"]
+    played = club.call(f"exhibition_schedules/{schedule}/play/", {})
+    wait_for(lambda: club.call(f"exhibitions/{played['id']}/")["status"] == "finished")
+    exhibition = played["url"]
     desk, own = f"/admin/league/tournament/{groups}", f"/admin/clubs/club/{club.made['id']}"
     tabs = ["", "cross-table/", "matches/", "find/", "projector/", f"entrants/{done['sides'][0]['entrants'][0]}/"]
     prints = ["", "score-sheets/", "by-table/", "by-name/", "player-cards/", "standings/"]
@@ -43,6 +47,7 @@ def pages(club):
             ),
             *(f"/tournaments/{groups}/{tab}" for tab in tabs),
             *(f"/tournaments/{bracket}/", f"/tournaments/{entries}/", f"/tournaments/{entries}/sign-up/"),
+            *(f"/matches/{played['match']}/replay/?move=20", f"{exhibition}?screen"),
             *(playing["url"], playing["sides"][0]["link"], done["sides"][0]["link"]),
             next(iter(club.call(f"entrants/{entrant}/private/")["links"].values())),
         ],

@@ -28,7 +28,7 @@ def test_job_is_sent_once_and_again_if_nobody_claims_it(job, broker):
 
 
 def test_job_delivered_twice_runs_once(job):
-    work = Mock()
+    work = Mock(return_value=None)
     for _ in range(2):
         jobs.run_job(job.pk, work)
     work.assert_called_once()

@@ -9,13 +9,6 @@ from tests.night import DESK, won
 
 
 @pytest.fixture
-def wait(monkeypatch):
-    now = [timezone.now()]
-    monkeypatch.setattr(timezone, "now", lambda: now[0])
-    return lambda minutes: now.insert(0, now[0] + timedelta(minutes=minutes))
-
-
-@pytest.fixture
 def timed(night, wait):
     """Four pairs on one table, with 40 minutes on the clock."""
     swiss = night("swiss", 4, draws=1, tables=1)
@@ -30,52 +23,52 @@ def report(cup, winner, points, index=0):
 
 
 def test_at_time_the_round_in_play_is_finished_and_the_leader_wins(timed, wait):
-    wait(39)
+    wait(minutes=39)
     assert report(timed, 1, 30).status == "open"
-    wait(2)
+    wait(minutes=2)
     match = report(timed, 2, 10)
     assert (match.status, match.winner, match.time_round) == ("finished", 1, 2)
 
 
 def test_level_at_time_means_one_more_round(timed, wait):
     report(timed, 1, 30)
-    wait(41)
+    wait(minutes=41)
     assert report(timed, 2, 30).status == "open"
     assert report(timed, 2, 5).winner == 2
 
 
 def test_paused_time_does_not_count(timed, wait):
-    wait(30)
+    wait(minutes=30)
     clock.pause_clock(timed.clock)
-    wait(60)
+    wait(minutes=60)
     assert report(timed, 1, 10).status == "open"
     clock.start_clock(timed.clock)
     assert str(timed.clock.clock()) == "10:00"
-    wait(11)
+    wait(minutes=11)
     assert report(timed, 1, 10).status == "finished"
 
 
 def test_added_time_lets_a_table_play_on(timed, wait):
-    wait(41)
+    wait(minutes=41)
     clock.add_time(timed.clock, 5)
     assert report(timed, 1, 10).status == "open"
-    wait(5)
+    wait(minutes=5)
     assert report(timed, 1, 10).status == "finished"
 
 
 def test_match_that_waited_for_its_table_gets_the_full_time(timed, wait):
-    wait(30)
+    wait(minutes=30)
     report(timed, 1, 100)
     assert timed.matches()[1].deadline == timezone.now() + timedelta(minutes=40)
 
 
 def test_cleared_clock_calls_no_time(timed, wait):
-    wait(41)
+    wait(minutes=41)
     clock.clear_clock(timed.clock)
     assert report(timed, 1, 10).status == "open"
 
 
 def test_desk_and_table_both_see_that_time_is_up(timed, wait, desk, client):
-    wait(41)
+    wait(minutes=41)
     assert "<strong>1</strong> Late" in desk.get(f"/admin/league/tournament/{timed.tournament.pk}/desk/").text
     assert "Time is up" in client.get(f"/matches/{timed.matches()[0].pk}/").text

@@ -13,7 +13,7 @@ def test_demo_is_made_once_and_stays_removed(db, client):
         "rotating_partners": "running",
         "knockout": "running",
     }
-    club = ExhibitionSchedule.objects.get().club
+    club = ExhibitionSchedule.objects.first().club
     client.force_login(club.organisers.get())
     press(client.get(f"/admin/clubs/club/{club.pk}/remove-demo/"), "Remove the demo")
     ensure_demo()

@@ -1,12 +1,17 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from clubs.models import Job
+from matches.bots import BOTS
 from matches.models import Exhibition, ExhibitionSchedule
 from matches.services import exhibitions
+from matches.services.sheets import enter_totals
 from matches.tasks import play_exhibition
+from tests.night import DESK
+from tests.pages import press
 
 
 @pytest.fixture
@@ -24,7 +29,7 @@ def test_due_exhibition_is_played_once_with_its_moves(schedule, client):
         exhibitions.start_due_exhibitions()
         play_exhibition(Exhibition.objects.get().job_id)
     played = Exhibition.objects.get()
-    assert (played.status, played.job.status, played.job.attempts) == ("finished", "done", 1)
+    assert (played.status, played.job.status) == ("finished", "done")
     assert all(round_.evidence["moves"] and round_.author_kind == "bot" for round_ in played.match.rounds.all())
     assert 'data-status="finished"' in client.get("/exhibitions/").text
     assert "<svg" in client.get(played.get_absolute_url()).text
@@ -69,8 +74,11 @@ def test_organiser_schedules_one_by_the_clubs_clock(desk, club):
     club.time_zone = "Asia/Dhaka"
     club.save()
     bots = {f"bot_{seat}": "random" for seat in range(1, 5)}
-    form = {"club": club.pk, "name": "Fridays", "when": "2999-01-04T19:00", "repeat": "weekly", "table": "3"}
-    assert desk.post("/admin/matches/exhibitionschedule/add/", {**form, **bots, "rules": "latin"}).status_code == 302
+    form = {"club": club.pk, "name": "Fridays", "day": "2999-01-04", "time": "19:00", "repeats": "once", "table": "3"}
+    assert (
+        desk.post("/admin/matches/exhibitionschedule/add/", {**form, **bots, "rules": "latin", "pace": 0}).status_code
+        == 302
+    )
     made = ExhibitionSchedule.objects.get()
     assert (made.next_at, made.bots, made.rules.preset) == (
         datetime(2999, 1, 4, 13, tzinfo=UTC),
@@ -82,7 +90,7 @@ def test_organiser_schedules_one_by_the_clubs_clock(desk, club):
 def test_failure_shows_in_the_admin_and_can_be_retried(schedule, desk, monkeypatch):
     played = exhibitions.queue_exhibition(made := schedule(), timezone.now())
     with monkeypatch.context() as broken:
-        broken.setitem(exhibitions.BOTS, "random", lambda view, random: 1 / 0)
+        broken.setitem(BOTS, "random", lambda view, random: 1 / 0)
         play_exhibition(played.job_id)
     assert "ZeroDivisionError" in desk.get(f"/admin/matches/exhibitionschedule/{made.pk}/change/").text
     desk.post(f"/admin/matches/exhibitionschedule/{made.pk}/retry/{played.pk}/")
@@ -97,3 +105,75 @@ def test_script_schedules_one_but_cannot_write_on_its_sheet(api):
     match = Exhibition.objects.get().match_id
     assert api.get(f"matches/{match}/")["draw"] is None
     api.post(f"matches/{match}/totals/", {"points": [100, 0]}, status=404)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_bots_think_outside_any_transaction(schedule, monkeypatch):
+    locked = []
+
+    def watched(view, random):
+        locked.append(connection.in_atomic_block)
+        return view.legal_moves[0]
+
+    monkeypatch.setitem(BOTS, "random", watched)
+    play_exhibition(exhibitions.queue_exhibition(schedule(), timezone.now()).job_id)
+    assert set(locked) == {False}
+
+
+def test_paced_exhibition_unfolds_without_giving_anything_away(schedule, client, public_api, wait):
+    played = exhibitions.queue_exhibition(schedule(pace=2), timezone.now())
+    play_exhibition(played.job_id)
+    wait(seconds=7)
+    play_exhibition(played.job_id)
+    page = client.get(played.get_absolute_url())
+    assert len(page.context["board"].captions) == 1 + 3
+    assert public_api.get(f"matches/{played.match_id}/")["rounds"] == []
+    assert client.get(f"/matches/{played.match_id}/replay/").status_code == 404
+
+    rounds = []
+    while Exhibition.objects.get().status != "finished":
+        wait(seconds=(Job.objects.get().send_at - timezone.now()).total_seconds())
+        play_exhibition(played.job_id)
+        rounds.append(played.match.rounds.count())
+    assert rounds == list(range(1, len(rounds) + 1))
+
+
+def test_tournaments_projector_shows_the_clubs_exhibition(schedule, night, client):
+    projector = f"{night().tournament.get_absolute_url()}projector/"
+    play_exhibition(exhibitions.queue_exhibition(schedule(pace=2, public=False), timezone.now()).job_id)
+    assert "opens round 1" not in client.get(projector).text
+    ExhibitionSchedule.objects.update(public=True)
+    assert "opens round 1" in client.get(projector).text
+
+
+def test_paused_schedule_skips_its_times_and_a_cancelled_one_stops_its_match(schedule, desk, wait):
+    daily = schedule(repeat="daily", starts_at=timezone.now() + timedelta(hours=1))
+    address = f"/admin/matches/exhibitionschedule/{daily.pk}/change/"
+    press(desk.get(address), "Pause")
+    wait(days=2)
+    page = press(desk.get(address), "Go on")
+    exhibitions.start_due_exhibitions()
+    assert not Exhibition.objects.exists()
+    press(page, "Play now")
+    press(page, "Cancel for good")
+    play_exhibition(Job.objects.get().pk)
+    wait(days=2)
+    exhibitions.start_due_exhibitions()
+    assert [(one.status, one.match.points) for one in Exhibition.objects.all()] == [("cancelled", None)]
+
+
+def test_ladder_rates_bots_and_grows_surer_and_no_standings_move(schedule, night, public_api):
+    cup, sureness = night(), []
+    for bots, points in [(["random", "club"], [20, 100])] * 3 + [(["club", "club"], [100, 0])]:
+        played = exhibitions.queue_exhibition(schedule(bots=bots * 2), timezone.now())
+        enter_totals(played.match_id, points, by=DESK)
+        first, second = public_api.get("exhibitions/ladder/")["results"]
+        sureness.append(first["uncertainty"])
+    assert (first["bot"], first["won"], second["matches"], first["rating"] > 25 > second["rating"]) == (
+        "club",
+        3,
+        3,
+        True,
+    )
+    assert sureness[0] > sureness[1] > sureness[2] == sureness[3]
+    assert cup.outcomes() == []

@@ -30,7 +30,7 @@
     if (page < 0 || page >= pagesOf(slides()[slide])) [slide, page] = [slide + by, 0];
     show();
     clearInterval(timer);
-    timer = setInterval(() => turn(1), SECONDS * 1000);
+    timer = setInterval(() => turn(1), (slides()[slide].dataset.seconds ?? SECONDS) * 1000);
   }
 
   document.body.classList.add("cycling");
