@@ -8,10 +8,9 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests.server import Server
+from tests.server import QUIET_CHROMIUM, Server
 
 IMAGES = Path(__file__).parent / "images"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server"]
 
 
 def device(browser: Browser, address: str, width: int, height: int) -> Page:
@@ -96,7 +95,7 @@ if __name__ == "__main__":
         Server({**os.environ, "TRANCA_DATA_DIR": folder, "DATABASE_URL": ""}, "--demo") as server,
         sync_playwright() as playwright,
     ):
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
         organiser = device(chromium, server.sign_in, 1040, 790)
         overview(chromium, organiser)
         match_night(chromium, organiser)

@@ -17,6 +17,12 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psycopg
 
 TRANCA = str(Path(sys.executable).with_name("tranca"))
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-proxy-server",
+]
 
 
 def free_port():

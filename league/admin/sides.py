@@ -21,7 +21,7 @@ class PairAdmin(ClubScopedAdmin[Pair]):
     ordering = ["first__name", "second__name"]
 
     def of_any_club(self) -> QuerySet[Pair]:
-        return Pair.objects.filter(first__bot="")
+        return Pair.objects.of_people()
 
     def has_delete_permission(self, request: HttpRequest, obj: Pair | None = None) -> bool:
         return True  # Django refuses by itself once the pair has entered anything.
@@ -65,9 +65,7 @@ class TeamAdmin(ClubScopedAdmin[Team]):
     ordering = ["name"]
 
     def of_any_club(self) -> QuerySet[Team]:
-        return (
-            Team.objects.exclude(roster__player__bot__gt="").select_related("club").prefetch_related("roster__player")
-        )
+        return Team.objects.of_people().select_related("club").prefetch_related("roster__player")
 
     @admin.display(description=_("Players"))
     def players(self, team: Team) -> str:

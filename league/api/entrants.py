@@ -48,9 +48,9 @@ class PrivateSerializer(serializers.Serializer):
 
 class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
     name = serializers.CharField(source="__str__", read_only=True)
-    player = OwnId(queryset=Player.objects.all(), required=False, allow_null=True)
-    pair = OwnId(queryset=Pair.objects.all(), required=False, allow_null=True)
-    team = OwnId(queryset=Team.objects.all(), required=False, allow_null=True)
+    player = OwnId(queryset=Player.objects.people(), required=False, allow_null=True)
+    pair = OwnId(queryset=Pair.objects.of_people(), required=False, allow_null=True)
+    team = OwnId(queryset=Team.objects.of_people(), required=False, allow_null=True)
     players = serializers.SerializerMethodField()
     status = serializers.CharField(read_only=True, help_text="active, withdrawn or disqualified")
     url = PageUrl()
@@ -83,7 +83,7 @@ class FromDrawSerializer(CarefulSerializer):
 
 class ReplaceSerializer(serializers.Serializer):
     leaving = OwnId(queryset=Player.objects.all(), required=False, help_text="Left out, a team gains a player.")
-    joining = OwnId(queryset=Player.objects.all())
+    joining = OwnId(queryset=Player.objects.people())
 
 
 class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):

@@ -14,7 +14,7 @@ from league.services import sides
 class PlayersField(serializers.ListField):
     """Players' ids in, and the ids of an object's players out."""
 
-    child = OwnId(queryset=Player.objects.all())
+    child = OwnId(queryset=Player.objects.people())
 
     def get_attribute(self, instance: Pair | Team) -> list[int]:
         return instance.player_ids
@@ -33,7 +33,7 @@ class PairSerializer(serializers.ModelSerializer):
 
 
 class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
-    queryset = Pair.objects.all()
+    queryset = Pair.objects.of_people()
     serializer_class = PairSerializer
 
     @extend_schema(request=one_or_many(PairSerializer), responses={201: one_or_many(PairSerializer)})
@@ -61,7 +61,7 @@ class TeamSerializer(serializers.ModelSerializer):
 
 
 class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
-    queryset = Team.objects.prefetch_related("roster")
+    queryset = Team.objects.of_people().prefetch_related("roster")
     serializer_class = TeamSerializer
 
     def create(self, request: Request) -> Response:

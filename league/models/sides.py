@@ -8,6 +8,17 @@ from clubs.models import Club, Player
 from clubs.text import NAME_LENGTH
 
 
+class PairQuerySet(models.QuerySet["Pair"]):
+    def of_people(self) -> "PairQuerySet":
+        """Without those that were made of bots for one rehearsal."""
+        return self.filter(first__bot="")
+
+
+class TeamQuerySet(models.QuerySet["Team"]):
+    def of_people(self) -> "TeamQuerySet":
+        return self.exclude(roster__player__bot__gt="")
+
+
 class Pair(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="pairs", verbose_name=_("club"))
     first = models.ForeignKey(Player, models.RESTRICT, related_name="+", verbose_name=_("player"))
@@ -15,6 +26,8 @@ class Pair(models.Model):
     name = models.CharField(
         _("name"), max_length=NAME_LENGTH, blank=True, help_text=_("Without one, a pair goes by its players' names.")
     )
+
+    objects = PairQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("pair")
@@ -44,6 +57,8 @@ class Pair(models.Model):
 class Team(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+
+    objects = TeamQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("team")

@@ -50,7 +50,7 @@ def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
     elif tournament.entry == Tournament.Entry.PAIR:
         entering = pairs_of(tournament.club, [(*own, line.title) for line, own in zip(lines, players, strict=True)])  # type: ignore[misc]
     else:
-        teams = {team.name.casefold(): team for team in tournament.club.teams.exclude(roster__player__bot__gt="")}
+        teams = {team.name.casefold(): team for team in Team.objects.of_people().filter(club=tournament.club)}
         entering = [
             save_team(teams.pop(line.title.casefold(), Team(club=tournament.club)), name=line.title, players=own)
             for line, own in zip(lines, players, strict=True)

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
-from clubs.models import Job
+from clubs.models import Job, Player
 from clubs.text import clean_text
-from league.models import Fixture, Tournament
+from league.models import Fixture, Pair, Team, Tournament
 from matches.models import Match, MatchGroup
 from matches.services import links, seating
 
@@ -77,7 +77,7 @@ def reopen_tournament(tournament: Tournament) -> None:
 
 @transaction.atomic
 def delete_tournament(tournament: Tournament) -> None:
-    """Only one for which people have reported nothing. What bots played may go."""
+    """Only one for which people have reported nothing. One of bots may always go, and its bots go with it."""
     with changing(tournament):
         matches = list(Match.objects.select_for_update().filter(group=tournament.group_id))
         if not tournament.job_id and any(match.started_at for match in matches):
@@ -87,8 +87,14 @@ def delete_tournament(tournament: Tournament) -> None:
             raise Conflict("has_results", message)
         links.revoke_links(matches)
         note_in(tournament, gettext_noop("Deleted %(name)s"), name=tournament.name)
+    bots = list(
+        tournament.club.players.filter(entries__tournament=tournament).exclude(bot="").values_list("pk", flat=True)
+    )
     tournament.group.delete()
     Job.objects.filter(pk=tournament.job_id or 0).delete()
+    Pair.objects.filter(first__in=bots).delete()
+    Team.objects.filter(roster__player__in=bots).delete()
+    Player.objects.filter(pk__in=bots).delete()
 
 
 def _set_stopped(tournament: Tournament, stopped: bool) -> None:

@@ -3,11 +3,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server import Script, Server, installation
+from tests.server import QUIET_CHROMIUM, Script, Server, installation
 
 HOST = "hall.test"
 """Not localhost, so that pages get no secure context: just as on a hall's Wi-Fi."""
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server"]
 
 expect.set_options(timeout=20_000)
 
@@ -27,7 +26,7 @@ def browser():
         chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
         assert chromium, "The browser tests need Chromium on the PATH."
         rules = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
-        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, rules])
+        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET_CHROMIUM, rules])
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from clubs.models import Job
+from clubs.models import Job, Player
 from league.models import Tournament
 from league.services.rehearsals import enter_bots, wake_rehearsals
 from league.tasks import play_rehearsal
@@ -40,6 +40,7 @@ def test_organiser_rehearses_from_the_admin_and_the_bots_stay_off_the_clubs_list
     assert api.get("players/")["results"] == []
     press(desk.get(f"{base}/remove/"), "Delete the tournament")
     assert not Tournament.objects.exists()
+    assert not Player.objects.exists()
 
 
 def test_bots_and_people_never_share_a_tournament(night, refused):
