@@ -39,6 +39,7 @@ def furnish(club, *, public):
         "team teams": team,
         "entrants": cup[1],
         "members": cup[1].members.first(),
+        "uploads": club.uploads.create(kind="players", data=b"Eva"),
         "penalties": penalty,
         "announcements": announce(cup.tournament, "Hidden Cup starts"),
         "sign-ups sign_ups": cup.tournament.sign_ups.create(name="Eva"),

@@ -4,17 +4,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from clubs.models import Player
-from clubs.services.players import create_player, update_player
+from clubs.services.players import save_players
 
 from .base import ClubScopedAdmin
 
 
 @admin.register(Player)
 class PlayerAdmin(ClubScopedAdmin[Player]):
-    fields = ["club", "name", "email"]
+    fields = ["club", "name", "email", "external_id"]
     list_display = ["name", "email", "club"]
     list_select_related = ["club"]
-    search_fields = ["name", "email"]
+    search_fields = ["name", "email", "external_id"]
     ordering = ["name"]
 
     def of_any_club(self) -> QuerySet[Player]:
@@ -24,7 +24,4 @@ class PlayerAdmin(ClubScopedAdmin[Player]):
         return True  # Django refuses by itself once a pair, an entry or a sheet names the player.
 
     def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Player:
-        said = form.cleaned_data
-        if change:
-            return update_player(form.instance, name=said["name"], email=said["email"])
-        return create_player(said["club"], said["name"], said["email"])
+        return save_players(form.cleaned_data["club"], [form.instance])[0]

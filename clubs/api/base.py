@@ -63,7 +63,7 @@ class ClubViewSet(viewsets.GenericViewSet):
         return reader.validated_data
 
     def read_query(self, serializer: type[serializers.BaseSerializer]) -> Any:
-        reader = serializer(data=self.request.query_params)
+        reader = serializer(data=self.request.query_params, context=self.get_serializer_context())
         reader.is_valid(raise_exception=True)
         return reader.validated_data
 

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from clubs.errors import Refused
 from clubs.models import Player
-from clubs.services.players import create_players, update_player
+from clubs.services.players import save_players
 from clubs.text import NAME_LENGTH, clean_text
 
 from .base import ClubViewSet, DeletesUnused, PageUrl, one_or_many
@@ -30,11 +30,12 @@ class NameField(serializers.CharField):
 
 class PlayerSerializer(serializers.ModelSerializer):
     name = NameField()
+    external_id = NameField(required=False, allow_blank=True, help_text="The club's own id for the player.")
     url = PageUrl()
 
     class Meta:
         model = Player
-        fields = ["id", "name", "email", "url"]
+        fields = ["id", "name", "email", "external_id", "url"]
 
 
 class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
@@ -45,11 +46,10 @@ class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnu
     def create(self, request: Request) -> Response:
         """Add a player, or a list of them."""
         return self.create_one_or_many(
-            PlayerSerializer,
-            lambda people: create_players(self.club, [(said["name"], said.get("email", "")) for said in people]),
+            PlayerSerializer, lambda people: save_players(self.club, [Player(**said) for said in people])
         )
 
     def partial_update(self, request: Request, pk: str) -> Response:
         player = self.get_object()
-        said = {"name": player.name, "email": player.email, **self.read(PlayerSerializer, partial=True)}
-        return self.answer(PlayerSerializer, update_player(player, **said))
+        vars(player).update(self.read(PlayerSerializer, partial=True))
+        return self.answer(PlayerSerializer, save_players(self.club, [player])[0])

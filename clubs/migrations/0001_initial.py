@@ -275,6 +275,7 @@ class Migration(migrations.Migration):
                         blank=True, help_text="Never shown in public.", max_length=254, verbose_name="e-mail"
                     ),
                 ),
+                ("external_id", models.CharField(blank=True, max_length=100, verbose_name="your own id for them")),
                 (
                     "bot",
                     models.CharField(
@@ -374,5 +375,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("club", "user"), name="one_membership_each"),
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("external_id", ""), _negated=True),
+                fields=("club", "external_id"),
+                name="one_player_an_id",
+                violation_error_message="Another player has that id.",
+            ),
         ),
     ]

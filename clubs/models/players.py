@@ -22,6 +22,7 @@ class Player(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="players", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     email = models.EmailField(_("e-mail"), blank=True, help_text=_("Never shown in public."))
+    external_id = models.CharField(_("your own id for them"), max_length=NAME_LENGTH, blank=True)
     bot = models.CharField(max_length=20, blank=True, editable=False, help_text="Set if this is a bot, and no person.")
     # In the page's address in place of the id, so that nobody can count their way through a club's members.
     handle = models.CharField(max_length=12, unique=True, default=new_handle, editable=False)
@@ -31,6 +32,14 @@ class Player(models.Model):
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["club", "external_id"],
+                condition=~models.Q(external_id=""),
+                name="one_player_an_id",
+                violation_error_message=_("Another player has that id."),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
 
 from league.models import Tournament
 from league.services.board import Card, cards_of
@@ -20,6 +21,7 @@ from matches.services.links import WHOLE_TABLE, live_links
 
 from .desk import desk_page
 
+EXPORTS = {"standings": _("Standings"), "results": _("Results"), "rounds": _("Rounds"), "draws": _("Draws")}
 ROUNDS_ON_A_SHEET = 18
 LINES_ON_A_CARD = 8
 
@@ -30,7 +32,9 @@ def links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def printing(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return desk_page(request, tournament, "printing", **one_draw(tournament, number_asked(request, "draw")))
+    return desk_page(
+        request, tournament, "printing", exports=EXPORTS, **one_draw(tournament, number_asked(request, "draw"))
+    )
 
 
 def score_sheets(request: HttpRequest, tournament: Tournament) -> HttpResponse:

@@ -19,7 +19,7 @@ from league.services.tournaments import create_tournament, update_tournament
 from league.views.frame import about, stamp_of, stamped
 from matches.forms.rules import RulesForm
 
-from . import desk, draws, entrants, fast_entry, hall, paper
+from . import desk, draws, entrants, exchange, fast_entry, hall, paper
 
 
 def _folded(title: Any, *fields: Any) -> tuple[Any, Any]:
@@ -55,6 +55,7 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             self.route("entry/", fast_entry.fast_entry, scorekeepers=True, stamp=stamp_of),
             self.route("history/", desk.history),
             self.route("links/", paper.links),
+            self.route("export/", exchange.export),
             self.route("print/", paper.printing),
             *(self.route(f"print/{view.__name__.replace('_', '-')}/", view) for view in paper.PRINTS),
             self.route("draws/<int:pk>/clock/", hall.clock, post=True),

@@ -7,6 +7,7 @@ from matches.api.rounds import CheckRoundView
 
 from .draws import DrawViewSet, FixtureViewSet
 from .entrants import EntrantViewSet
+from .exchange import ExportViewSet, ImportViewSet, MergeViewSet
 from .matches import MatchViewSet
 from .night import AnnouncementViewSet, ChangeViewSet, PenaltyViewSet, SignUpViewSet
 from .sides import PairViewSet, TeamViewSet
@@ -27,6 +28,9 @@ router.register("penalties", PenaltyViewSet)
 router.register("announcements", AnnouncementViewSet)
 router.register("sign_ups", SignUpViewSet)
 router.register("changes", ChangeViewSet)
+router.register("imports", ImportViewSet, "import")
+router.register("exports", ExportViewSet, "export")
+router.register("merges", MergeViewSet, "merge")
 router.register("exhibitions", ExhibitionViewSet)
 router.register("exhibition_schedules", ScheduleViewSet)
 

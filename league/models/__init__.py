@@ -4,6 +4,7 @@ from .hall import Announcement, SignUp
 from .outcomes import Forfeit, Outcome, Penalty
 from .sides import Pair, Team, TeamPlayer
 from .tournaments import Tournament
+from .uploads import Upload
 
 __all__ = [
     "Absence",
@@ -23,4 +24,5 @@ __all__ = [
     "Team",
     "TeamPlayer",
     "Tournament",
+    "Upload",
 ]

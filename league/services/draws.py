@@ -1,6 +1,7 @@
 """Making a draw, publishing it, and taking it back."""
 
 import secrets
+from dataclasses import replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -8,7 +9,7 @@ from django.utils.translation import gettext_noop, ngettext
 
 from clubs.errors import Conflict
 from league.formats.hall import allot_tables
-from league.formats.plan import Feed, Pairing, Section
+from league.formats.plan import Feed, Pairing, Plan, Section
 from league.models import Absence, Draw, Fixture, Forfeit, Slot, Tournament
 from matches.models import Match
 from matches.services import seating
@@ -58,6 +59,22 @@ def make_draw(
         if publish:
             _publish(tournament, draw)
         return draw
+
+
+def publish_given(tournament: Tournament, plan: Plan) -> None:
+    """Start a round robin or a Swiss with the draws that were made elsewhere. A Swiss can then go on from them."""
+    with changing(tournament):
+        if tournament.format not in (Tournament.Format.ROUND_ROBIN, Tournament.Format.SWISS) or tournament.best_of > 1:
+            raise Conflict(
+                "draw_first", _("Make this tournament's draw first, with the seeds that it was played with.")
+            )
+        numbers = sorted({pairing.draw for pairing in plan})
+        if tournament.is_drawn_in_turn:
+            tournament.draws = max(tournament.draws or 0, len(numbers))
+            tournament.save(update_fields=["draws"])
+        for number, given in enumerate(numbers, 1):
+            pairings = [replace(pairing, draw=1) for pairing in plan if pairing.draw == given]
+            _publish(tournament, _store(tournament, Planned(pairings, []), number, seed=0))
 
 
 def publish_draw(draw: Draw) -> None:

@@ -58,6 +58,11 @@ def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
     return enter(tournament, [Entry(entering[index], home_club=line.home_club) for index, line in enumerate(lines)])
 
 
+def split_names(text: str) -> list[str]:
+    divider = next((divider for divider in _DIVIDERS if divider.search(text)), _DIVIDERS[0])
+    return [name for name in divider.split(text) if name.strip()]
+
+
 def player_called(club: Club, name: str, *, field: str) -> Player:
     """The member with this name, or a new one."""
     name = clean_text(name, field=field)
@@ -74,8 +79,7 @@ def _read(tournament: Tournament, number: int, line: str) -> _Line:
     names = [line]
     if tournament.entry != Tournament.Entry.PLAYER:
         title, _colon, line = line.strip().rpartition(":")
-        divider = next((divider for divider in _DIVIDERS if divider.search(line)), _DIVIDERS[0])
-        names = [name for name in divider.split(line) if name.strip()]
+        names = split_names(line)
     try:
         if tournament.entry == Tournament.Entry.PAIR and len(names) != 2:
             raise Refused("not_a_pair", _("Write a pair as two names, like “Ana / Luis”."))
@@ -102,7 +106,7 @@ def _players(tournament: Tournament, lines: Sequence[_Line]) -> list[list[Player
             if len(known) > 1:
                 raise _on_line(line.number, "ambiguous_name", _ambiguous(name, len(known)))
             seen[name.casefold()] = name
-    for player in create_players(tournament.club, [(name, "") for key, name in seen.items() if not members[key]]):
+    for player in create_players(tournament.club, [name for key, name in seen.items() if not members[key]]):
         members[player.name.casefold()].append(player)
     return [[members[name.casefold()][0] for name in line.names] for line in lines]
 

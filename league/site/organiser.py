@@ -6,8 +6,10 @@ from django.contrib import admin
 from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest
 from django.shortcuts import redirect, render
+from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
+from clubs.models import Club
 from clubs.views import organiser
 from league.models import Tournament
 
@@ -20,9 +22,21 @@ class OrganiserSite(admin.AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
 
+    def get_urls(self) -> list[Any]:
+        """With the pages under a club that need the league, of which the club's own admin knows nothing."""
+        from league.admin import exchange  # It can't be imported until this site exists.
+
+        clubs: Any = self.get_model_admin(Club)
+        pages = [
+            clubs.route("exchange/", exchange.exchange),
+            clubs.route("uploads/<int:pk>/", exchange.preview),
+            clubs.route("export/", exchange.export_players),
+        ]
+        return [path("clubs/club/", include(pages)), *super().get_urls()]
+
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        runs_a_club = request.user.is_authenticated and organiser(request).own_clubs().exists()
-        return {"has_permission": self.has_permission(request), "runs_a_club": runs_a_club}
+        own = organiser(request).own_clubs().order_by("is_demo", "pk") if request.user.is_authenticated else []
+        return {"has_permission": self.has_permission(request), "own_clubs": list(own)}
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         user = organiser(request)

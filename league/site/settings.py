@@ -120,6 +120,7 @@ CELERY_BEAT_SCHEDULE = {
         "matches.tasks.start_due_exhibitions": 3,
         "league.tasks.wake_rehearsals": 3,
         "clubs.tasks.send_due_jobs": 2,
+        "league.tasks.drop_old_uploads": 3600,
         "league.site.tasks.purge_consumed_messages": 600,
     }.items()
 }
@@ -149,6 +150,8 @@ SPECTACULAR_SETTINGS = {
         "MatchStatus": "matches.models.Match.Status",
         "TournamentStatus": "league.models.Tournament.Status",
         "SignUpStatus": "league.models.SignUp.Status",
+        "ImportKind": "league.exchange.imports.Kind",
+        "ImportStatus": "league.exchange.preview.Status",
         "PenaltyKind": "league.models.Penalty.Kind",
         "ExhibitionStatus": "matches.models.Exhibition.Status",
     },

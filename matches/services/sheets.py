@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -123,6 +124,11 @@ def enter_totals(
         return True
 
     return change_match(match_id, enter)
+
+
+def date_back(match_id: int, played_at: datetime) -> None:
+    """For a result that is entered long after it was played."""
+    Match.objects.filter(pk=match_id).exclude(finished_at=None).update(started_at=played_at, finished_at=played_at)
 
 
 def void_totals(match_id: int, *, by: Actor, reason: str, version: int | None = None) -> None:

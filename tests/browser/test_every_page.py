@@ -59,7 +59,14 @@ def pages(club):
             *(f"/admin/matches/match/{playing['id']}/{page}" for page in ("", "rounds/2/")),
         ],
         "admin": [
-            *("/admin/", "/welcome/", "/admin/password_change/", f"{own}/access/", f"{own}/history/"),
+            *(
+                "/admin/",
+                "/welcome/",
+                "/admin/password_change/",
+                f"{own}/access/",
+                f"{own}/history/",
+                f"{own}/exchange/",
+            ),
             *(f"/admin/{model}/{page}" for model in MODELS for page in ("", "add/")),
             f"/admin/matches/exhibitionschedule/{schedule}/change/",
         ],

@@ -59,6 +59,8 @@ def test_another_clubs_ids_are_unknown_inside_a_body(club, other_club, other_api
         f"entrants/{theirs['entrants']}/replace/": {"leaving": theirs["player"], "joining": ours["player"]},
         f"matches/{theirs['match']}/penalties/": {"entrant": ours["entrants"], "kind": "warning", "reason": "talk"},
         f"sign_ups/{theirs['sign_ups']}/approve/": {"partner": ours["sign_ups"]},
+        "merges/": {"keep": theirs["player"], "duplicate": ours["player"]},
+        f"imports/?kind=entrants&tournament={ours['tournament']}": {},
         "announcements/": {"tournament": ours["tournament"], "text": "Go home"},
         f"draws/{theirs['draws']}/swap/": {"entrants": [theirs["entrants"], ours["entrants"]]},
         f"fixtures/{theirs['fixtures']}/forfeit/": {"absent": [ours["entrants"]]},

@@ -14,7 +14,7 @@ def pasted(cup, text):
 
 def test_nobody_is_entered_twice_through_two_pairs(night, club, refused):
     cup = night(entrants=0, start=False)
-    ana, luis, rosa = create_players(club, [("Ana", ""), ("Luis", ""), ("Rosa", "")])
+    ana, luis, rosa = create_players(club, ["Ana", "Luis", "Rosa"])
     first, second = pairs_of(club, [(ana, luis, ""), (rosa, ana, "")])
     with refused("entered_already"):
         entries.enter(cup.tournament, [Entry(first), Entry(second)])
@@ -52,7 +52,7 @@ def test_pasted_name_finds_the_member_whatever_its_case(night, club):
     [("Rosa", "not_a_pair"), ("Rosa / ana", "entered_already"), ("Eva / Rosa", "ambiguous_name")],
 )
 def test_bad_line_is_named_and_nothing_is_entered(night, club, refused, line, code):
-    create_players(club, [("Eva", ""), ("Eva", "")])
+    create_players(club, ["Eva", "Eva"])
     with refused(code) as caught:
         pasted(night(entrants=0, start=False), f"Ana / Luis\n\n{line}")
     assert caught.value.message.startswith("Line 3: ")

@@ -53,7 +53,7 @@ def test_correction_and_a_round_of_the_next_match_never_both_go_through_for_the_
 
 def test_player_entered_with_two_partners_at_once_is_entered_once(night, club):
     cup = night(entrants=0, start=False)
-    ana, luis, rosa = create_players(club, [("Ana", ""), ("Luis", ""), ("Rosa", "")])
+    ana, luis, rosa = create_players(club, ["Ana", "Luis", "Rosa"])
     pairs = pairs_of(club, [(ana, luis, ""), (ana, rosa, "")])
     answers = at_once(*(lambda pair=pair: entries.enter(cup.tournament, [entries.Entry(pair)]) for pair in pairs))
     assert (refusals(answers), cup.tournament.entrants.count()) == (["entered_already"], 1)

@@ -1,0 +1,44 @@
+"""Making one player of two records, with both histories."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from clubs.errors import Conflict, Refused
+from clubs.models import Club, Player
+from clubs.services.history import note
+from league.models import Entrant, EntrantPlayer, Pair, TeamPlayer, Tournament
+from matches.models import Seat
+
+
+@transaction.atomic
+def merge_players(keep: Player, duplicate: Player) -> Player:
+    """The duplicate is deleted. Its e-mail address and its id pass on if the kept player has none."""
+    if keep == duplicate or keep.club_id != duplicate.club_id:
+        raise Refused("same_player", _("Choose two different players of one club."), "duplicate")
+    Club.objects.select_for_update(no_key=True).get(pk=keep.club_id)
+    both = (keep, duplicate)
+    shared = Tournament.objects.filter(entrants__members__player=keep).filter(entrants__members__player=duplicate)
+    if together := shared.first() or Pair.objects.filter(first__in=both, second__in=both).first():
+        message = _("Both are in %(what)s, so they can't be one person.") % {"what": together}
+        raise Conflict("different_people", message, "duplicate")
+    for pair in Pair.objects.filter(Q(first=duplicate) | Q(second=duplicate)):
+        _move_pair(pair, keep, duplicate)
+    TeamPlayer.objects.filter(player=duplicate, team__roster__player=keep).delete()
+    for rows in (TeamPlayer.objects, EntrantPlayer.objects, Entrant.objects, Seat.objects):
+        rows.filter(player=duplicate).update(player=keep)
+    note(keep.club_id, gettext_noop("Merged %(other)s into %(name)s"), name=keep.name, other=duplicate.name)
+    keep.email, keep.external_id = keep.email or duplicate.email, keep.external_id or duplicate.external_id
+    duplicate.delete()
+    keep.save(update_fields=["email", "external_id"])
+    return keep
+
+
+def _move_pair(pair: Pair, keep: Player, duplicate: Player) -> None:
+    players = [keep.pk if player == duplicate.pk else player for player in pair.player_ids]
+    if twin := Pair.objects.filter(first__in=players, second__in=players).first():
+        pair.entrants.update(pair=twin)
+        pair.delete()
+    else:
+        Pair.objects.filter(pk=pair.pk).update(first=players[0], second=players[1])

@@ -1,0 +1,14 @@
+import pytest
+
+from league.exchange.imports import Kind, run_import
+from tests.night import DESK
+
+
+@pytest.fixture
+def imported(club):
+    def run(content, kind="players", **options):
+        return run_import(
+            club, Kind(kind), content.encode() if isinstance(content, str) else content, by=DESK, **options
+        )
+
+    return run
