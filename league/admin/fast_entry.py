@@ -15,6 +15,7 @@ from league.models import Tournament
 from league.services.floor import on_the_floor
 from league.services.roll import roll_of
 from league.views.frame import stamp_of
+from league.views.layout import Stages
 from league.views.sheets import in_tournaments, sheet_context
 from matches.models import Match
 from matches.services.paper import enter_paper
@@ -42,12 +43,15 @@ def fast_entry(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def _waiting(tournament: Tournament) -> list[dict[str, Any]]:
     """The matches that need a result, in the order in which each table plays them."""
     floor = sorted(on_the_floor(tournament, roll_of(tournament)), key=lambda card: (card.table, card.queued, card.draw))
+    stages = Stages(tournament)
     return [
         {
             "table": card.table,
             "match": leg.id,
             "names": [side.name for side in card.sides if side.ids in leg.entrants],
             "queued": card.queued,
+            "stage": stages.of(card),
+            "disputed": leg.disputed,
         }
         for card in floor
         for leg in card.legs

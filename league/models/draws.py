@@ -52,6 +52,11 @@ class Draw(models.Model):
     def time_used(self) -> float:
         return self.clock_used + ((timezone.now() - self.clock_since).total_seconds() if self.clock_since else 0)
 
+    def clock_in_play(self) -> Clock | None:
+        """That of the tables which will run out of time first. Where matches queue, they began later than the draw."""
+        playing = FixtureMatch.objects.filter(fixture__draw=self, match__status=Match.Status.OPEN)
+        return self.clock(playing.aggregate(first=models.Min("late_start"))["first"] or 0)
+
     def clock(self, late_start: int | None = 0) -> Clock | None:
         """The draw's clock, or that of a match which began so many seconds into it."""
         if self.clock_allows is None or late_start is None:

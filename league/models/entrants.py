@@ -55,7 +55,7 @@ class Entrant(models.Model):
 
     @property
     def status(self) -> str:
-        return next((absence.kind for absence in self.absences.all() if absence.last_draw is None), "active")
+        return ["active", *(absence.kind for absence in self.absences.all() if absence.last_draw is None)][-1]
 
 
 class EntrantPlayer(models.Model):

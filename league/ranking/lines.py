@@ -19,17 +19,23 @@ FORFEIT = Line(Kind.FORFEIT, 2)
 WALKOVER = Line(Kind.WALKOVER, 1)
 
 
+def forfeited(sides: Sides, absent: Collection[int]) -> dict[int, Line]:
+    return {entrant: FORFEIT if entrant in absent else WALKOVER for side in sides for entrant in side}
+
+
 def lines_of(
     sides: Sides, points: Sequence[int] | None, *, docked: Mapping[int, int], barred: Collection[int]
 ) -> dict[int, Line] | None:
     """By entrant, or None while the match is undecided.
 
-    `docked` is the points that penalties take from each entrant. Those in `barred` lose whatever the sheet says.
+    `docked` is the points that penalties take from each entrant. Those in `barred` lose whatever the sheet says,
+    and a table of three or four plays on without them.
     """
     entrants = [entrant for side in sides for entrant in side]
     out = {entrant: FORFEIT for entrant in entrants if entrant in barred}
-    if out and (points is None or len(entrants) - len(out) < 2):
-        return dict.fromkeys(entrants, WALKOVER) | out
+    sides_left = sum(out.keys().isdisjoint(side) for side in sides)
+    if len(entrants) - len(out) < 2 or (points is None and sides_left < 2):
+        return forfeited(sides, barred)
     if points is None:
         return None
     if len(entrants) > len(sides):

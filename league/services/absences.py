@@ -1,6 +1,6 @@
 """Sitting out, leaving and coming back."""
 
-from django.db.models import Max, Min, Q
+from django.db.models import Max, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -17,10 +17,10 @@ from .settling import settle
 def withdraw(entrant: Entrant, *, by: Actor, reason: str = "", disqualify: bool = False) -> None:
     """Results so far stand. Every fixture of theirs that isn't decided, now or later, is a forfeit."""
     with changing(entrant.tournament):
-        gone = entrant.absences.filter(last_draw=None).first()
+        gone = entrant.absences.filter(last_draw=None).last()
         if gone and (gone.kind == Absence.Kind.DISQUALIFIED or not disqualify):
             raise Conflict("gone_already", _("%(name)s has left already.") % {"name": entrant})
-        absence = gone or Absence(entrant=entrant, first_draw=_next_to_play(entrant))
+        absence = Absence(entrant=entrant, first_draw=_next_to_play(entrant))
         absence.kind = Absence.Kind.DISQUALIFIED if disqualify else Absence.Kind.WITHDRAWN
         absence.reason = clean_reason(reason, required=disqualify)
         absence.signed(by).save()
@@ -50,18 +50,20 @@ def come_back(entrant: Entrant, *, draw: int | None = None) -> None:
     """Take part again from this draw, or else from the first that hasn't begun. What was missed stays missed."""
     tournament = entrant.tournament
     with changing(tournament):
-        _end_absences(entrant, draw or _first_not_begun(tournament))
+        draw = draw or _first_not_begun(tournament)
+        _end_absences(entrant, entrant.absences.filter(Q(last_draw=None) | Q(last_draw__gte=draw)), draw)
 
 
 def reinstate(entrant: Entrant) -> None:
     """Take back their latest absence as a mistake, with every forfeit that it caused."""
     with changing(entrant.tournament):
         latest = entrant.absences.last()
-        _end_absences(entrant, latest.first_draw if latest else 1)
+        _end_absences(
+            entrant, entrant.absences.filter(pk=latest.pk if latest else 0), latest.first_draw if latest else 1
+        )
 
 
-def _end_absences(entrant: Entrant, draw: int) -> None:
-    absences = entrant.absences.filter(Q(last_draw=None) | Q(last_draw__gte=draw))
+def _end_absences(entrant: Entrant, absences: QuerySet[Absence], draw: int) -> None:
     if not absences:
         raise Conflict("not_away", _("%(name)s isn't away.") % {"name": entrant})
     absences.filter(first_draw__gte=draw).delete()

@@ -34,7 +34,9 @@ def add_time(draw: Draw, minutes: int | None) -> None:
     with _setting(draw, gettext_noop("Added %(minutes)d minutes to draw %(draw)d"), minutes=_checked(minutes)):
         if draw.clock_allows is None:
             raise Conflict("no_clock", _("The clock hasn't been started."))
-        draw.clock_allows += 60 * _checked(minutes)
+        shown = draw.clock_in_play()
+        overrun = max(-shown.seconds_left, 0) if shown else 0  # Five more minutes start from 0:00, however late it is.
+        draw.clock_allows += round(overrun) + 60 * _checked(minutes)
 
 
 def clear_clock(draw: Draw) -> None:

@@ -10,9 +10,9 @@ from matches.models import Match
 from matches.services import seating
 
 from .board import Card, cards_of
-from .changing import locked
+from .changing import changing, locked
 from .roll import Listed
-from .settling import PlayedAlready
+from .settling import PlayedAlready, settle
 from .standings import Standings
 
 
@@ -41,19 +41,29 @@ def apply_change(
     """
     with locked(tournament):
         before, had_draft = _Snapshot(tournament), tournament.drawn.filter(published_at=None).exists()
+        discarded: list[int] = []
         while True:
             try:
                 with transaction.atomic():
                     change()
+                    _replay(tournament, discarded)
                 break
             except PlayedAlready as played:
                 if not (preview or discard_played) or not _discard(played.match_ids):
                     raise
+                discarded += played.match_ids
         effect = _Snapshot(tournament).since(before)
         effect.drops_draft = had_draft and not tournament.drawn.filter(published_at=None).exists()
         transaction.set_rollback(preview)
     tournament.refresh_from_db()
     return effect
+
+
+def _replay(tournament: Tournament, match_ids: list[int]) -> None:
+    """No fixture may go on resting on a discarded match, even one that the change turned out not to reach."""
+    if match_ids:
+        with changing(tournament):
+            settle(tournament, tournament.fixtures.filter(legs__match__in=match_ids))
 
 
 def _discard(match_ids: list[int]) -> int:

@@ -67,7 +67,8 @@ def enter(tournament: Tournament, entries: Sequence[Entry]) -> list[Entrant]:
 def update_entrant(entrant: Entrant, *, seed: int | None, home_club: str, fixed_table: int | None = None) -> None:
     tournament = entrant.tournament
     with changing(tournament):
-        if fixed_table is not None and not 1 <= fixed_table <= (last := tournament.tables or 9999):
+        last = tournament.tables or 9999
+        if fixed_table is not None and not 1 <= fixed_table <= last:
             raise Refused("no_such_table", _("The tables go from 1 to %(last)d.") % {"last": last}, "fixed_table")
         entrant.seed, entrant.fixed_table = seed, fixed_table
         entrant.home_club = clean_text(home_club, field="home_club", required=False)

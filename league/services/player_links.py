@@ -9,6 +9,7 @@ from django.utils.translation import gettext_noop
 from clubs.models import Link
 from clubs.services import links
 from league.models import EntrantPlayer
+from matches.services.links import live_links
 
 from .changing import note_in
 
@@ -23,5 +24,9 @@ def issue_player_links(club_id: int, members: Iterable[EntrantPlayer]) -> None:
 
 @transaction.atomic
 def replace_player_link(member: EntrantPlayer) -> Link:
+    """It led to their side's sheets, and those lead on to later ones, so all of these are replaced with it."""
+    seats = member.player.seats.filter(match__group=member.tournament.group_id).select_related("match")
+    for seat in seats:
+        links.replace(live_links([seat.match_id]).filter(side=seat.match.table.side_of(seat.number)))
     note_in(member.tournament, gettext_noop("Replaced the private link of %(name)s"), name=member.player.name)
     return links.replace(player_links([member.pk]))

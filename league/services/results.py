@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -11,18 +12,29 @@ from clubs.errors import Conflict, Refused
 from clubs.services.history import listed
 from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
-from matches.events import Event, ResultChanged
+from matches.events import Event, ResultChanged, RoundReported
+from matches.models import Match
 
 from .changing import changing, note_in
 from .settling import settle
 
 
 def follow_match(event: Event, **signal: Any) -> None:
+    if isinstance(event, RoundReported) and event.match.status in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
+        # A round doesn't hold the tournament's lock, and mustn't take it after the match's.
+        transaction.on_commit(lambda: _free_table(event.match), robust=True)
     if not isinstance(event, ResultChanged):
         return
     if tournament := Tournament.objects.filter(group=event.match.group_id).first():
         with changing(tournament):
             settle(tournament, tournament.fixtures.filter(legs__match=event.match))
+
+
+def _free_table(match: Match) -> None:
+    """The next in the queue can sit down, and their clock can start, without waiting for a confirmation."""
+    if tournament := Tournament.objects.filter(group=match.group_id).first():
+        with changing(tournament, keep_draft=True):
+            pass
 
 
 def declare_absent(fixture: Fixture, absent: Collection[int], *, by: Actor, reason: str = "") -> None:

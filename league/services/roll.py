@@ -20,7 +20,7 @@ class Listed:
     @property
     def gone(self) -> Absence | None:
         """Their withdrawal or disqualification, unless they have returned."""
-        return next((absence for absence in self.absences if absence.last_draw is None), None)
+        return next((absence for absence in reversed(self.absences) if absence.last_draw is None), None)
 
     @property
     def status(self) -> str:

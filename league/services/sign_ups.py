@@ -14,6 +14,7 @@ from league.models import EntrantPlayer, SignUp, Tournament
 from .changing import changing, note_in
 from .entries import Entry, enter
 from .pasting import player_called
+from .roll import roll_of
 from .settings import MAX_ENTRANTS
 from .sides import pairs_of
 
@@ -61,7 +62,8 @@ def is_full(tournament: Tournament) -> bool:
 def _room(tournament: Tournament) -> int:
     """For how many more players there are places, before any sign-up."""
     size = 2 if tournament.entry == Tournament.Entry.PAIR else 1
-    return size * ((tournament.cap or MAX_ENTRANTS) - tournament.entrants.count())
+    staying = sum(listed.gone is None for listed in roll_of(tournament).values())
+    return size * ((tournament.cap or MAX_ENTRANTS) - staying)
 
 
 def approve(sign_ups: Sequence[SignUp]) -> None:

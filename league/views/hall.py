@@ -57,7 +57,7 @@ def projector(request: HttpRequest, pk: int) -> HttpResponse:
             **(on_show(exhibition) if exhibition else {}),
             "takes_sign_ups": is_open(tournament),
             "stage": Stages(tournament).of_draw(draw.number) if draw else "",
-            "clock": draw.clock() if draw else None,
+            "clock": draw.clock_in_play() if draw else None,
             "seating": [sitting for sitting in sittings(tournament, ranked.roll, cards) if sitting.card],
             "rows": _rows(ranked) if tournament.outcomes.exclude(match=None).exists() else [],
             "champions": champions(tournament, ranked),

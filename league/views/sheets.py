@@ -34,11 +34,13 @@ def sheet_context(match: Match) -> dict[str, Any]:
     roll = roll_of(tournament, only={*involved, *(entrant for side in leg.entrants for entrant in side)})
     [card] = cards_of(tournament, roll, pk=leg.fixture_id)
     titles = [" / ".join(roll[entrant].name for entrant in side if entrant in roll) for side in leg.entrants]
+    outcomes = leg.fixture.outcomes.filter(match=match).order_by("side", "pk")
     return {
         **about(tournament),
         "match": match,
         "card": card,
         "clock": leg.fixture.draw.clock(leg.late_start) if match.status == Match.Status.OPEN else None,
+        "after_penalties": [(roll[one.entrant_id], one) for one in outcomes] if card.penalised else [],
         "penalties": [(roll.get(penalty.entrant_id), penalty) for penalty in leg.penalties.all()],
         "stage": Stages(tournament).of(card),
         "shown": SheetShown.of(match, titles or [side.name for side in card.sides]),

@@ -69,6 +69,7 @@ class RoundForm(forms.Form):
     out = _choice(_("Who went out?"))
     points = NumberField(label=_("Points"), required=False, widget=forms.TextInput({"placeholder": " "}))
     opener = _choice(_("Who opened this round?"), forms.Select)
+    age = NumberField(required=False, min_value=0)
     sure = forms.BooleanField(required=False)
 
     knows_opener = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -31,17 +31,26 @@ class Unusual(Refused):
 
 
 def report_round(
-    match_id: int, report: RoundReport, *, by: Actor, report_id: str = "", version: int | None = None, sure: bool = True
+    match_id: int,
+    report: RoundReport,
+    *,
+    by: Actor,
+    report_id: str = "",
+    version: int | None = None,
+    sure: bool = True,
+    age: int = 0,
 ) -> Reported:
-    """Add the next round. The same report sent again counts once, even when it ended the match."""
+    """Add the next round. The same report sent again counts once, even when it ended the match.
+
+    `age` is the seconds for which a phone with no connection held it, so that the clock can allow for that.
+    """
     report_id = clean_text(report_id, field="report_id", longest=64, required=False)
 
     def add(match: Match) -> Reported:
         if repeat := _reported_before(match, report, report_id):
             return Reported(repeat, is_new=False)
         _check_open(match)
-        if match.deadline and match.time_round is None and timezone.now() >= match.deadline:
-            match.time_round = match.sheet().next_number
+        _follow_clock(match, timezone.now() - timedelta(seconds=age))
         sheet = match.sheet()
         if any(entry.number == report.number for entry in sheet.entries):
             message = _("Round %(number)d is on the sheet already, and it isn't the same as this one.")
@@ -89,6 +98,7 @@ def void_round(match_id: int, number: int, *, by: Actor, reason: str, version: i
             raise _no_such_round(number)
         if not by.is_desk and (match.status == Match.Status.FINISHED or number != max(live)):
             raise Conflict("desk_only", _("Only the desk can change that round now."))
+        _follow_clock(match, timezone.now())
         voiding = Round(match=match, number=number, revision=live[number].revision + 1, reason=clean_reason(reason))
         if by.is_desk:
             # The round is played again with the same opener. An undo at the table may be about the opener itself.
@@ -117,6 +127,7 @@ def enter_totals(
         check_totals(match.rules, match.table, points, time_ran_out=time_ran_out)
         if not reason.strip() or by.kind is ActorKind.SCOREKEEPER:
             _check_no_contradiction(match, points)
+        _check_may_close_disputes(match, by)
         close_disputes(match)
         totals = Totals(match=match, points=list(points), time_ran_out=time_ran_out)
         totals.reason = clean_reason(reason, required=False)
@@ -152,11 +163,25 @@ def confirm_sheet(match_id: int, *, by: Actor, version: int | None = None) -> No
             raise Conflict("not_over", _("The match isn't over, so there is nothing to confirm."))
         if not match.may_confirm(by):
             raise Conflict("not_yours_to_confirm", _("Somebody else has to confirm this sheet."))
+        _check_may_close_disputes(match, by)
         close_disputes(match)
         work_out(match, confirmed_by=by.name)
         note_on(match, gettext_noop("Confirmed the sheet at %(score)s"), by=by, score=_dashed(match.points))
 
     change_match(match_id, confirm)
+
+
+def _follow_clock(match: Match, moment: datetime) -> None:
+    """Call time in the round that is in play, or lift the call if time has been added since."""
+    if match.deadline and moment < match.deadline:
+        match.time_round = None
+    elif match.deadline and match.time_round is None and match.status == Match.Status.OPEN:
+        match.time_round = match.sheet().next_number
+
+
+def _check_may_close_disputes(match: Match, by: Actor) -> None:
+    if match.disputed and by.kind is ActorKind.SCOREKEEPER:
+        raise Conflict("disputed", _("The players have disputed this sheet. An organiser has to settle it."))
 
 
 def _record(match: Match, record: Round | Totals, by: Actor) -> None:

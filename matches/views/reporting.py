@@ -1,5 +1,6 @@
 """Taking the next round from a form, for the players' page and the desk's alike."""
 
+from django.contrib import messages
 from django.http import HttpRequest, JsonResponse, QueryDict
 from django.utils.translation import gettext
 
@@ -30,9 +31,8 @@ def take_round(request: HttpRequest, shown: SheetShown, by: Actor) -> RoundForm 
         return form
     said = form.cleaned_data
     try:
-        report_round(
-            shown.match.pk, form.report, by=by, report_id=said["report_id"], version=said["version"], sure=said["sure"]
-        )
+        sending = {name: said[name] for name in ("report_id", "version", "sure")}
+        reported = report_round(shown.match.pk, form.report, by=by, age=said["age"] or 0, **sending)
     except Unusual as unusual:
         form.doubt = unusual.message
     except Refused as refused:
@@ -40,6 +40,9 @@ def take_round(request: HttpRequest, shown: SheetShown, by: Actor) -> RoundForm 
         form.is_stale = isinstance(refused, Conflict)
         form.knows_opener &= refused.field != "opener"
     else:
+        if reported.round.report_id != said["report_id"]:
+            message = gettext("Round %(number)d was on the sheet already, just as you have it. It counts once.")
+            messages.info(request, message % {"number": reported.round.number})
         return None
     return form
 

@@ -38,6 +38,19 @@ def test_wrong_line_of_a_paper_sheet_is_selected_and_retyped(at_desk, club):
     expect(desk.locator("#log .success")).to_have_count(2)
 
 
+def test_refused_or_doubled_sheet_never_spills_into_another_match(at_desk, club):
+    league = club.start("round_robin", names(8))
+    desk = at_desk(f"/admin/league/tournament/{league}/entry/")
+    desk.keyboard.type("1\n120\n120\n")
+    expect(desk.locator("#log .error")).to_be_visible()
+    desk.keyboard.type("2\n105\n40\n" * 2)
+    expect(desk.locator(".check")).to_contain_text("The same scores went in")
+    expect(desk.locator("#log .success")).to_have_count(1)
+    assert [(one["draw"], one["table"]) for one in club.matches(league, "finished")] == [(1, 2)]
+    desk.keyboard.press("Escape")
+    expect(desk.locator("[name=points_1]")).to_have_value("120")
+
+
 def test_clock_runs_on_the_desk_and_on_the_phones(at_desk, visit, club):
     cup = club.start("knockout", names(4))
     desk, phone = at_desk(f"/admin/league/tournament/{cup}/desk/"), visit(club.matches(cup)[0]["sides"][0]["link"])

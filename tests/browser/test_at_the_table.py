@@ -121,6 +121,15 @@ def test_queued_round_that_is_refused_comes_back_to_the_form_and_the_next_waits(
     assert rounds(club, match) == [(1, 20), (2, 30)]
 
 
+def test_queued_round_that_comes_after_the_end_stays_on_the_phone(visit, club, match):
+    phone = visit(match["sides"][0]["link"])
+    phone.context.set_offline(True)
+    add(phone, US, 20)
+    club.call(f"matches/{match['id']}/totals/", {"points": [0, 100]})
+    phone.context.set_offline(False)
+    expect(phone.locator("#outbox")).to_contain_text(f"{US} +20 (not taken")
+
+
 def test_rare_round_is_asked_about(visit, club, match):
     phone = visit(match["sides"][0]["link"])
     add(phone, US, 90)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from league.formats.plan import Section
 from league.formats.series import Series, all_of, best_of
 from league.models import Fixture, FixtureMatch, Penalty, Slot, Tournament
-from league.ranking.lines import FORFEIT, Line, lines_of
+from league.ranking.lines import FORFEIT, Line, forfeited, lines_of
 from league.ranking.results import Kind
 
 Sides = list[list[int]]
@@ -60,8 +60,7 @@ def judge(tournament: Tournament, loaded: Loaded) -> Judgement:
     # Leaving forfeits the matches that aren't finished. Only the desk's forfeit can overrule a complete result.
     missing = absent.intersection(_everybody(seated)).intersection(loaded.no_shows if series.places else absent)
     if missing:
-        forfeited = lines_of(seated, None, docked={}, barred=missing)
-        lines = [(None if series.places else line) or forfeited for line in lines]
+        lines = [(None if series.places else line) or forfeited(seated, missing) for line in lines]
         series = _series(tournament, loaded.fixture, seated, lines, may_tie=True)
     if not series.places:
         return Judgement(Fixture.State.PLAYING, seated, series.wanted, lines[: series.wanted])

@@ -1,6 +1,7 @@
 import pytest
 
 from clubs.models import Membership, User
+from matches.services.disputes import dispute_round
 from matches.services.sheets import report_round
 from tests.night import side, won
 from tests.pages import press, words
@@ -31,6 +32,14 @@ def test_result_is_entered_by_table_number_and_echoed_with_names(enter, cup, des
 def test_scorekeeper_cannot_change_a_result(enter):
     enter(points_1="104", points_2="61")
     assert "The sheet stands at 104–61" in enter(points_1="61", points_2="104")
+
+
+@pytest.mark.parametrize("typed", [{"points_1": "105", "points_2": "30"}, {"rounds": SHEET}])
+def test_scorekeeper_cannot_close_a_dispute(enter, cup, typed):
+    report_round(cup.match(1, 4).pk, won(1, 40), by=side(1))
+    dispute_round(cup.match(1, 4).pk, 1, by=side(2), note="It was 30")
+    assert "An organiser has to settle it" in enter(**typed)
+    assert cup.match(1, 4).points == [40, 0]
 
 
 def test_paper_sheet_is_stored_round_by_round(enter, cup):

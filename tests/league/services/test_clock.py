@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from league.services import clock
-from matches.services.sheets import report_round
-from tests.night import DESK, won
+from matches.services.sheets import report_round, void_round
+from tests.night import DESK, side, won
 
 
 @pytest.fixture
@@ -60,6 +60,33 @@ def test_match_that_waited_for_its_table_gets_the_full_time(timed, wait):
     wait(minutes=30)
     report(timed, 1, 100)
     assert timed.matches()[1].deadline == timezone.now() + timedelta(minutes=40)
+
+
+def test_minutes_that_are_added_long_after_time_start_from_nought(timed, wait):
+    wait(minutes=46)
+    clock.add_time(timed.clock, 5)
+    assert str(timed.clock.clock_in_play()) == "5:00"
+
+
+def test_round_that_a_phone_held_is_judged_by_when_it_was_typed(timed, wait):
+    wait(minutes=45)
+    for winner, points, minutes_ago in [(1, 10, 20), (2, 30, 10), (2, 25, 2)]:
+        report_round(timed.matches()[0].pk, won(winner, points), by=DESK, age=60 * minutes_ago)
+    assert timed.matches()[0].result == (10, 55)
+
+
+def test_fixing_an_earlier_round_after_time_leaves_the_round_in_play_to_come(timed, wait):
+    match = report(timed, 1, 21)
+    wait(minutes=41)
+    void_round(match.pk, 1, by=side(1), reason="typo")
+    assert [report(timed, 1, 12).status, report(timed, 2, 30).status] == ["open", "finished"]
+
+
+def test_next_match_starts_its_clock_when_the_table_is_free(timed, wait, django_capture_on_commit_callbacks):
+    wait(minutes=30)
+    with django_capture_on_commit_callbacks(execute=True):
+        report_round(timed.matches()[0].pk, won(1, 100), by=side(1))
+    assert str(timed.clock.clock_in_play()) == "40:00"
 
 
 def test_cleared_clock_calls_no_time(timed, wait):

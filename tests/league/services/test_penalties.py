@@ -1,9 +1,11 @@
 import pytest
 
+from league.services.absences import withdraw
 from league.services.penalties import penalise, reverse_penalty
 from matches.engine import FEDERATION
 from matches.services.sheets import enter_totals, report_round, void_round
 from tests.night import DESK, side, won
+from tests.pages import words
 
 TO_200 = {"rule_lines": FEDERATION.as_json()}
 
@@ -76,6 +78,28 @@ def test_expulsion_loses_the_match_and_the_rest_and_can_be_reversed(night):
     assert (league[1].status, [one.kind for one in league.results(1)]) == ("disqualified", ["forfeit"] * 3)
     reverse_penalty(penalty, by=DESK)
     assert (league[1].status, league.outcomes()) == ("active", [])
+
+
+def test_reversed_expulsion_leaves_an_earlier_withdrawal(night):
+    league = night("round_robin", 3)
+    league.beat(1, 2)
+    withdraw(league[1], by=DESK)
+    reverse_penalty(penalise(league.match(1, 2).leg, league[1], "expulsion", by=DESK, reason="signals"), by=DESK)
+    assert league[1].status == "withdrawn"
+
+
+def test_table_of_four_plays_on_for_the_other_places(night):
+    event = night("tables", 4, draws=1)
+    punish(event, 1, "match")
+    event.play_out()
+    assert [event.results(number)[0].table_points for number in (1, 2, 3, 4)] == [0, 6, 3, 0]
+
+
+def test_matchs_page_says_who_won_after_a_penalty(night, client):
+    cup = night("knockout", 2)
+    cup.beat(1, 2, (100, 70))
+    punish(cup, 1, points=40)
+    assert "After penalties E1: 60–70, lost E2: 70–60, won" in words(client.get(f"/matches/{cup.match(1).pk}/"))
 
 
 def test_penalty_that_would_undo_a_played_match_is_refused(night, refused):

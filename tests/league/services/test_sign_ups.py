@@ -3,8 +3,9 @@ import pytest
 from clubs.errors import Refused
 from league.models import SignUp
 from league.services import sign_ups
+from league.services.absences import withdraw
 from league.services.pasting import enter_pasted
-from tests.night import at_once
+from tests.night import DESK, at_once
 from tests.pages import press, words
 
 
@@ -34,6 +35,13 @@ def test_beyond_the_cap_is_a_waiting_list_that_moves_up(cup, client):
     assert "Number 1 on the waiting list" in words(second)
     press(first, "Cancel my sign-up")
     assert "Waiting for approval" in words(client.get(second.wsgi_request.path))
+
+
+def test_withdrawal_frees_a_place(cup):
+    for name in "AB":
+        sign_ups.sign_up(cup.tournament, name=f"{name} one", partner=f"{name} two")
+    withdraw(cup[1], by=DESK)
+    assert sign_ups.waiting_list(cup.tournament) == []
 
 
 def test_two_who_signed_up_alone_share_one_place_and_are_made_a_pair(cup, client, desk):

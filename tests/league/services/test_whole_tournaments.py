@@ -43,22 +43,21 @@ def mishap(cup, chance):
     entrant, finished = cup[chance.randint(1, len(cup.ids))], cup.matches("finished")
     fixture = chance.choice(list(Fixture.objects.filter(tournament=cup.tournament)))
     seated = list(fixture.slots.exclude(entrant=None).values_list("entrant", flat=True))
+    absent = chance.sample(seated, chance.randint(0, len(seated)))
     choices = [
         lambda: absences.withdraw(entrant, by=DESK),
         lambda: absences.withdraw(entrant, by=DESK, reason="signals", disqualify=True),
         lambda: absences.come_back(entrant),
         lambda: absences.reinstate(entrant),
         lambda: absences.sit_out(entrant, by=DESK),
-        lambda: declare_absent(fixture, chance.sample(seated, chance.randint(0, len(seated))), by=DESK, reason="gone"),
+        lambda: declare_absent(fixture, absent, by=DESK, reason="gone"),
     ]
     if finished:
         match = chance.choice(finished)
         points = totals(match, chance)
         choices += [lambda: enter_totals(match.pk, points, by=DESK, reason="misread")] * 3
-        offender = cup[cup.sides(match)[0][0]]
-        choices += [
-            lambda: penalise(match.leg, offender, chance.choice(Penalty.Kind.values), by=DESK, reason="talk")
-        ] * 2
+        offender, kind = cup[cup.sides(match)[0][0]], chance.choice(Penalty.Kind.values)
+        choices += [lambda: penalise(match.leg, offender, kind, by=DESK, reason="talk")] * 2
         choices += [lambda: void_totals(match.pk, by=DESK, reason="wrong table")]
     with suppress(Refused):
         apply_change(cup.tournament, chance.choice(choices), discard_played=chance.random() < 0.7)

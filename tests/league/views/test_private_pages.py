@@ -35,10 +35,10 @@ def test_one_link_follows_a_player_through_the_tournament(night, client):
 
 def test_players_link_ends_when_it_is_revoked_or_they_are_replaced(night, club, client):
     cup = night()
-    old = [my_link(cup, 1), my_link(cup, 2)]
+    old = [my_link(cup, 1), link_to(cup.match(1, 4), 1), my_link(cup, 2)]
     replace_player_link(cup[1].members.first())
     replace_player(cup[2], club.players.get(name="2a"), create_player(club, "Sub"))
-    assert [client.get(link).status_code for link in (*old, my_link(cup, 1))] == [410, 410, 200]
+    assert [client.get(link).status_code for link in (*old, my_link(cup, 1))] == [410, 410, 410, 200]
 
 
 def test_tables_code_keeps_score_but_confirms_for_nobody_and_the_losers_do(match):

@@ -66,8 +66,8 @@ def test_opener_is_asked_for_until_the_sheet_knows_and_insisted_on_only_for_a_ti
 
 def test_one_phone_twice_and_two_phones_give_one_round(match):
     ours, theirs = phone(match, 1), phone(match, 2)
-    for page in (ours, ours, theirs):
-        assert press(page, ADD, winner="1", points="21").status_code == 200
+    told = ["on the sheet already" in words(press(page, ADD, winner="1", points="21")) for page in (ours, ours, theirs)]
+    assert told == [False, False, True]
     assert match.rounds.count() == 1
 
 

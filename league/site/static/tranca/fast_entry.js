@@ -6,7 +6,9 @@
   const labels = scores.map((score) => score.labels[0].textContent);
   const check = form.querySelector(".check");
   const sent = new Set();
+  const lastScores = new Map();
   let queue = Promise.resolve();
+  let refused;
 
   const inLatinDigits = (text) => text.trim().replace(/[০-৯]/g, (digit) => digit.charCodeAt(0) - "০".charCodeAt(0));
   const shownScores = () => scores.filter((score) => !score.closest("[hidden]"));
@@ -16,7 +18,7 @@
     const due = [...document.querySelectorAll("#due [data-table]")].find((one) => one.dataset.table === number && !sent.has(one.dataset.match));
     const names = [...(due?.querySelectorAll("[data-name]") ?? [])].map((name) => name.textContent);
     match.value = due?.dataset.match ?? "";
-    check.textContent = number && !due ? form.dataset.nobody : "";
+    check.textContent = due?.querySelector("[data-note]").textContent ?? (number && form.dataset.nobody);
     scores.forEach((score, side) => {
       score.labels[0].textContent = names[side] ? `${side + 1}. ${names[side]}` : labels[side];
       score.closest(".field").hidden = Boolean(due) && side >= names.length;
@@ -46,10 +48,13 @@
     entry.textContent = said.ok ? said.text : `${table.labels[0].textContent} ${typed.get("table")}: ${said.text} `;
     if (said.ok) return;
     sent.delete(typed.get("match"));
+    lastScores.delete(typed.get("table"));
     const again = Object.assign(document.createElement("button"), { type: "button", textContent: form.dataset.again });
     again.addEventListener("click", () => putBack(typed));
     entry.append(again);
-    if (table.value) return; // The next table is being typed, so leave that alone.
+    refused = typed;
+    // Totals never come back unasked: the next table's keys would land in this one's scores.
+    if (table.value || !typed.get("rounds")) return;
     putBack(typed);
     const line = said.text.match(/^\S+ (\d+):/);
     if (line && rounds.value) openRounds(Number(line[1]));
@@ -63,6 +68,12 @@
       check.textContent = form.dataset.short;
       return timeRanOut.focus();
     }
+    // In a round robin a table's next match is due as soon as one is in, so a sheet that is typed twice would settle it.
+    const written = [...scores, rounds].map((field) => field.value).join();
+    if (lastScores.get(table.value) === written && match.value && check.textContent !== form.dataset.twice) {
+      return (check.textContent = form.dataset.twice);
+    }
+    lastScores.set(table.value, written);
     const typed = new FormData(form);
     const entry = Object.assign(document.createElement("li"), { className: "notice", textContent: `${table.value} …` });
     document.getElementById("log").prepend(entry);
@@ -75,6 +86,7 @@
   });
 
   form.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && refused) putBack(refused);
     if (event.key !== "Enter") return;
     const fields = [table, ...shownScores()];
     const next = fields.includes(event.target) && fields[fields.indexOf(event.target) + 1];

@@ -45,7 +45,7 @@
     setTimeout(tick, body.dataset.every * 1000);
   }
 
-  document.addEventListener("input", (event) => event.target.form?.setAttribute("data-dirty", ""));
+  document.addEventListener("input", ({ target }) => target.name === "level" || target.form?.setAttribute("data-dirty", ""));
   document.addEventListener("tranca:arrived", (event) => swap(event.detail));
   document.addEventListener("tranca:outdated", () => (body.dataset.stamp = ""));
   document.addEventListener("visibilitychange", () => document.hidden || refresh().catch(() => {}));

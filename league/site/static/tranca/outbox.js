@@ -31,11 +31,14 @@
       const line = document.createElement("li");
       const discard = Object.assign(document.createElement("button"), { type: "button", textContent: box.dataset.discard });
       discard.addEventListener("click", () => (drop(round), show()));
-      line.append(`${box.dataset.round} ${round.fields.number}: ${round.text}`, discard);
+      const isHeld = !round.tooLate && roundForm() && nextNumber(roundForm()) < Number(round.fields.number);
+      const note = round.tooLate ? box.dataset.tooLate : isHeld ? box.dataset.held : "";
+      line.append(`${box.dataset.round} ${round.fields.number}: ${round.text} ${note}`, discard);
       return line;
     });
     box.querySelector("ul").replaceChildren(...lines);
     box.hidden = !lines.length;
+    document.querySelector(".undo")?.toggleAttribute("hidden", lines.length > 0); // The last round is then one of these.
     const form = roundForm();
     if (!form) return;
     const number = nextNumber(form);
@@ -46,14 +49,15 @@
   // Gives the page that the server answered with, or nothing if the round may not have reached it.
   async function post(round) {
     const token = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-    const body = new URLSearchParams({ ...round.fields, csrfmiddlewaretoken: token });
+    const age = Math.max(Math.round((Date.now() - round.at) / 1000), 0);
+    const body = new URLSearchParams({ ...round.fields, age, csrfmiddlewaretoken: token });
     const response = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout?.(8000) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     return page.getElementById("outbox") && page; // Not an error page, and not a Wi-Fi login page.
   }
 
   async function send() {
-    const [round] = read().sort((one, other) => one.fields.number - other.fields.number);
+    const [round] = read().filter((one) => !one.tooLate).sort((one, other) => one.fields.number - other.fields.number);
     const form = roundForm();
     // One that follows a refused round waits until that has been put right.
     if (sending || !round || (form && Number(round.fields.number) > form.elements.number.value)) return;
@@ -63,9 +67,13 @@
     clearTimeout(slow);
     sending = false;
     if (!page) return show();
-    drop(round);
-    // Whatever is being typed stays, unless the answer is a refusal that has to be shown in its place.
+    document.getElementById("messages").replaceWith(page.getElementById("messages"));
+    // A refused round goes back into the form. If the match is over there is none, so it stays here to show the desk.
     const isRefused = Boolean(page.querySelector("#act [data-dirty]"));
+    const isTooLate = !isRefused && page.querySelector("#act > [role=alert]");
+    drop(round);
+    if (isTooLate) write([...read(), { ...round, tooLate: true }]);
+    // Whatever is being typed stays, unless a refusal has to be shown in its place.
     const typing = roundForm()?.hasAttribute("data-dirty") && !isRefused && page.getElementById("report");
     if (typing) for (const name of ["number", "version"]) roundForm().elements[name].value = typing.elements[name].value;
     else roundForm()?.removeAttribute("data-dirty");
@@ -86,7 +94,12 @@
 
   document.addEventListener("submit", (event) => {
     const form = event.target;
-    if (form !== roundForm()) return;
+    if (form !== roundForm()) {
+      if (navigator.onLine) return;
+      event.preventDefault(); // Or the browser's error page would take the sheet's place.
+      const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: box.dataset.offline });
+      return form.nextElementSibling?.matches(".notice") || form.after(notice);
+    }
     const { csrfmiddlewaretoken, ...fields } = Object.fromEntries(new FormData(form));
     if (event.submitter?.name) fields[event.submitter.name] = event.submitter.value;
     const isEmpty = !form.querySelector(".choices :checked") && ![...form.querySelectorAll("input[type=text]")].some((input) => input.value);
@@ -94,7 +107,7 @@
     try {
       const number = nextNumber(form);
       if (number != fields.number) Object.assign(fields, { number, version: "" });
-      write([...read(), { fields, text: describe(form, fields) }]);
+      write([...read(), { fields, at: Date.now(), text: describe(form, fields) }]);
     } catch {
       return; // No storage here, so the browser sends the form itself.
     }
