@@ -20,6 +20,8 @@ from django.test import Client
 from clubs.actors import Actor, ActorKind
 from clubs.services.accounts import create_unnamed_organiser
 from clubs.services.clubs import create_club
+from league.exchange.exports import as_xlsx
+from league.exchange.imports import Kind, run_import
 from league.models import Tournament
 from league.services.draws import make_draw
 from league.services.pasting import enter_pasted
@@ -67,6 +69,16 @@ def standings_page(tournament: Tournament) -> None:
     assert page.status_code == 200
 
 
+def import_players(count: int) -> Callable[[], None]:
+    club = create_club("Import", organiser=create_unnamed_organiser())
+    file = as_xlsx(iter([("Name", "E-mail"), *((f"Player {n}", f"player{n}@example.org") for n in range(count))]))
+
+    def work() -> None:
+        assert run_import(club, Kind.PLAYERS, file, by=DESK).applied
+
+    return work
+
+
 def compare(name: str, small: tuple[float, float], large: tuple[float, float]) -> None:
     ratios = f"{large[0] / small[0]:.1f}× the time and {large[1] / small[1]:.1f}× the memory of a tenth of that"
     print(f"{name}: {large[0]:.3f} s, {large[1]:.1f} MB; {ratios}")
@@ -81,3 +93,4 @@ if __name__ == "__main__":
         play_draw(field)
     compare("Standings page, 512 after 6 draws", *(measure(lambda one=one: standings_page(one)) for one in fields))
     compare("Publishing the 7th draw for 512", *(measure(lambda one=one: make_draw(one, seed=1)) for one in fields))
+    compare("Importing 10,000 players from XLSX", *(measure(import_players(count)) for count in (1000, 10_000)))

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -107,7 +108,7 @@ def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
         if count > MAX_ROWS + 1:
             raise _refused("too_many_rows", _("A file may have 50,000 rows at most. Split it."))
         if any(cells):
-            yield number, cells
+            yield number, [unicodedata.normalize("NFC", cell) for cell in cells]
 
 
 def _unreadable() -> Refused:

@@ -90,6 +90,8 @@ def _read(records: Sequence[Record], tournament: Tournament, preview: Preview) -
     day_first, played = day_comes_first({record.row: record["date"] for record in records}, preview), []
 
     def entrant(name: str) -> int:
+        if not name:
+            raise Refused("not_a_result", _("A result needs two different sides, and the points of each."))
         if len(entrants[_key(name)]) != 1:
             raise Refused("unknown_entrant", _("No one entrant is called “%(name)s”.") % {"name": name[:100]})
         return entrants[_key(name)][0]

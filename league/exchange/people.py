@@ -1,5 +1,6 @@
 """Telling which of the club's players a row means."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -28,7 +29,7 @@ class Directory:
         self._alike: dict[str, Player] = {}
         for member in self.members:
             self._by_name[member.name.casefold()].append(member)
-            self._alike.setdefault(_likeness(member.name), member)
+            self._alike.setdefault(likeness(member.name), member)
 
     def called(self, name: str) -> list[Player]:
         return self._by_name[name.casefold()]
@@ -43,7 +44,7 @@ class Directory:
         if len(candidates) == 1:
             return candidates[0]
         message, default = _("The club has %(count)d players called %(name)s. Which is this?"), None
-        if not candidates and (alike := self._alike.get(_likeness(name))):
+        if not candidates and (alike := self._alike.get(likeness(name))):
             candidates, message, default = [alike], _("Is %(name)s the club's %(other)s?"), NEW
         if not candidates:
             return None
@@ -53,7 +54,7 @@ class Directory:
         return next((one for one in candidates if str(one.pk) == (answer or str(candidates[0].pk))), None)
 
     def looks_known(self, name: str) -> bool:
-        return _likeness(name) in self._alike
+        return likeness(name) in self._alike
 
     def add(self, name: str, email: str = "", external_id: str = "", *, findable: bool = True) -> Player:
         player = Player(club=self.club, name=name, email=email, external_id=external_id)
@@ -66,9 +67,9 @@ class Directory:
         save_players(self.club, self.to_save)
 
 
-def _likeness(name: str) -> str:
+def likeness(name: str) -> str:
     """The same for "Peña, José" and "jose pena"."""
-    return " ".join(sorted(folded(name).replace(",", " ").replace("-", " ").split()))
+    return " ".join(sorted(re.sub("[-–,.'’]", " ", folded(name)).split()))
 
 
 def import_players(directory: Directory, records: Sequence[Record]) -> None:

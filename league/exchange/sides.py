@@ -14,7 +14,7 @@ from league.services.pasting import split_names
 from league.services.sides import pairs_of, save_team
 
 from .columns import Record
-from .people import Directory
+from .people import Directory, likeness
 from .preview import Status
 from .values import read_name, read_whole
 
@@ -82,26 +82,34 @@ def _update(entrant: Entrant, seed: int | None, home_club: str) -> Status:
 
 
 def read_sides(directory: Directory, records: Sequence[Record], kind: Tournament.Entry) -> list[Written]:
-    written: list[Written] = []
-    teams: dict[str, Written] = {}
+    if kind == Tournament.Entry.TEAM:
+        return _read_teams(directory, records)
+    written = []
+    for record in records:
+        with directory.preview.reading(record.row):
+            if kind == Tournament.Entry.PAIR:
+                written.append(_read_pair(directory, record))
+            else:
+                written.append(Written(record, players=[directory.find(record.row, record.name)]))
+    return written
+
+
+def _read_teams(directory: Directory, records: Sequence[Record]) -> list[Written]:
+    """One row for each player, or one for the whole team. A team's name may stand beside its first player alone."""
+    teams: dict[str, tuple[Written, list[tuple[int, str]]]] = {}
     team = None
     for record in records:
         with directory.preview.reading(record.row):
-            if kind == Tournament.Entry.PLAYER:
-                written.append(Written(record, players=[directory.find(record.row, record.name)]))
-            elif kind == Tournament.Entry.PAIR:
-                written.append(_read_pair(directory, record))
-            else:
-                # A team's name may be written once, beside the first of its players.
-                title, _colon, names = (
-                    (record["team"], "", record.name) if record["team"] else record.name.rpartition(":")
-                )
-                team = teams.setdefault(title.strip().casefold(), Written(record, read_name(title))) if title else team
-                if team is None:
-                    raise Refused("no_team", _("There is no team's name."))
-                texts = [*split_names(names), record["one"], record["other"]]
-                team.players += [directory.find(record.row, text) for text in texts if text]
-    return written + list(teams.values())
+            title, _colon, names = (record["team"], "", record.name) if record["team"] else record.name.rpartition(":")
+            team = teams.setdefault(likeness(title), (Written(record, read_name(title)), [])) if title else team
+            if team is None:
+                raise Refused("no_team", _("There is no team's name."))
+            team[1].extend((record.row, text) for text in (names, record["one"], record["other"]) if text)
+    for written, cells in teams.values():
+        for row, text in cells:
+            with directory.preview.reading(row):
+                written.players += [directory.find(row, name) for name in ([text] if cells[1:] else split_names(text))]
+    return [written for written, _cells in teams.values()]
 
 
 def _read_pair(directory: Directory, record: Record) -> Written:
@@ -131,9 +139,9 @@ def save_sides(
     if kind == Tournament.Entry.PAIR:
         return pairs_of(directory.club, [(one.players[0], one.players[1], one.title) for one in written])
     known = Team.objects.of_people().filter(club=directory.club).prefetch_related("roster")
-    by_name, teams = {team.name.casefold(): team for team in known}, []
+    by_name, teams = {likeness(team.name): team for team in known}, []
     for one in written:
-        teams.append(team := by_name.get(one.title.casefold()) or Team(club=directory.club, name=one.title))
+        teams.append(team := by_name.get(likeness(one.title)) or Team(club=directory.club, name=one.title))
         with directory.preview.reading(one.record.row):
             if team.pk and not one.players:
                 one.players = [member.player for member in team.roster.all()]

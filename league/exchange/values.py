@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
+from decimal import Decimal
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -57,11 +58,12 @@ def read_email(text: str) -> str:
 def read_whole(text: str, *, least: int = 0, most: int = 10**6) -> int | None:
     if text.lower() in _NOTHING:
         return None
-    found = re.fullmatch(r"[+#]?(\d{1,7})(?:[.,]0{1,2}|\.)?", text)
-    if not found or not least <= int(found[1]) <= most:
+    found = re.fullmatch(r"[+#]?(\d{1,7}(?:[.,]0{0,2})?|\d(?:\.\d{1,15})?[eE]\+?0?\d)", text)
+    number = Decimal(found[1].replace(",", ".")) if found else None
+    if number is None or number % 1 or not least <= number <= most:
         message = _("“%(text)s” isn't a whole number from %(least)d to %(most)d.")
         raise Refused("not_a_number", message % {"text": _shown(text), "least": least, "most": most})
-    return int(found[1])
+    return int(number)
 
 
 def day_comes_first(dates: Mapping[int, str], preview: Preview) -> bool:
@@ -83,6 +85,8 @@ def read_date(text: str, *, day_first: bool) -> date | None:
         if found := _DAY_AND_MONTH.fullmatch(plain):
             one, other, year = map(int, found.groups())
             return _date(year, other, one) if day_first else _date(year, one, other)
+        if re.fullmatch(r"[2-7]\d{4}", plain):
+            return date(1899, 12, 30) + timedelta(days=int(plain))  # As a spreadsheet counts days.
         if found := _YEAR_FIRST.fullmatch(plain):
             return _date(*map(int, found.groups()))
         words, numbers = re.split(r"[\d\s,./-]+", plain), re.findall(r"\d+", plain)

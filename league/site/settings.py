@@ -133,6 +133,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "clubs.api.pages.Pages",
     "DEFAULT_SCHEMA_CLASS": "clubs.api.schema.Schema",
     "EXCEPTION_HANDLER": "clubs.api.errors.as_errors",
+    "DEFAULT_METADATA_CLASS": None,  # The schema describes the routes.
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {

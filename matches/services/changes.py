@@ -30,7 +30,7 @@ def change_match(match_id: int, change: Callable[[Match], Made], *, with_group: 
 
     An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to touch
     the result is rolled back and made again under the group's lock, which must be taken first. One that is
-    made of other changes asks for that lock from the start.
+    sure to, or is made of other changes, asks for that lock from the start.
     """
 
     def attempt(group_id: int | None) -> Made:
@@ -49,8 +49,9 @@ def change_match(match_id: int, change: Callable[[Match], Made], *, with_group: 
             return made
 
     try:
-        group = Match.objects.filter(pk=match_id).values_list("group", flat=True)
-        return attempt(group.first() if with_group else None)
+        return attempt(
+            Match.objects.filter(pk=match_id).values_list("group", flat=True).first() if with_group else None
+        )
     except _GroupNeeded as needed:
         return attempt(*needed.args)
 

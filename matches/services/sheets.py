@@ -134,7 +134,7 @@ def enter_totals(
         _record(match, totals, by)
         return True
 
-    return change_match(match_id, enter)
+    return change_match(match_id, enter, with_group=True)
 
 
 def date_back(match_id: int, played_at: datetime) -> None:
@@ -168,7 +168,7 @@ def confirm_sheet(match_id: int, *, by: Actor, version: int | None = None) -> No
         work_out(match, confirmed_by=by.name)
         note_on(match, gettext_noop("Confirmed the sheet at %(score)s"), by=by, score=_dashed(match.points))
 
-    change_match(match_id, confirm)
+    change_match(match_id, confirm, with_group=True)
 
 
 def _follow_clock(match: Match, moment: datetime) -> None:

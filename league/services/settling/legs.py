@@ -45,6 +45,8 @@ class Legs:
                 self.played += [leg] if not_needed and leg.match.points else []
 
     def apply(self) -> None:
+        if not any((self._new, self._unseated, self._removed, self._discarded, self._called_off, self._resumed)):
+            return  # As after most results.
         seating.remove(self._removed)
         seating.call_off([leg.match for leg in self._discarded])
         FixtureMatch.objects.filter(pk__in=[leg.pk for leg in self._discarded]).update(discarded=True)

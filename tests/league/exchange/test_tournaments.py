@@ -5,7 +5,7 @@ import pytest
 from openpyxl import load_workbook
 
 from clubs.services.players import create_player, create_players
-from league.exchange.values import read_date
+from league.exchange.values import read_date, read_whole
 from league.models import Pair
 from league.services.merging import merge_players
 from league.services.pasting import enter_pasted
@@ -37,6 +37,22 @@ def test_pair_is_read_from_one_column_or_two(imported, content):
 def test_team_is_read_from_one_row_or_several(imported, content):
     assert [line.text for line in imported(content, "teams").lines] == ["Tigres: Ana, Luis", "Leones: Eva"]
     assert {line.status for line in imported(content, "teams").lines} == {"same"}
+
+
+def test_team_is_one_team_however_its_name_is_typed_and_a_players_own_row_is_never_split(imported):
+    file = "team,player\nAviación,Ortega y Gasset\naviacio\u0301n.,Ana"
+    assert [line.text for line in imported(file, "teams").lines] == ["Aviación: Ortega y Gasset, Ana"]
+
+
+@pytest.mark.parametrize("written", ["104", "104.0", "104,00", "1.04E+02", "১০৪"])
+def test_whole_number_is_read_as_spreadsheets_write_it(written):
+    assert read_whole(written) == 104
+
+
+@pytest.mark.parametrize("written", ["1.000", "10.5", "1.045E+02", "-3"])
+def test_doubtful_number_is_not_guessed(refused, written):
+    with refused("not_a_number"):
+        read_whole(written)
 
 
 def test_entrants_come_with_their_seeds_and_nobody_twice(imported, night):
@@ -77,6 +93,7 @@ def test_day_or_month_first_is_asked_when_no_date_settles_it(imported, night):
     [
         "2026-03-25",
         "25.3.26",
+        "46106",
         "25 March 2026",
         "Mar 25th, 2026",
         "martes 25 de marzo de 2026",
