@@ -84,7 +84,7 @@ def _worksheets(data: bytes) -> Iterator[Iterator[Row]]:
         raise _refused("too_large", _("This workbook unpacks to more than 60 MB. Save the one sheet as CSV."))
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs write the wrong ones.
+            sheet.reset_dimensions()  # Some programs write the wrong ones.
             yield _filled(_as_text(sheet.iter_rows(values_only=True)))
 
 

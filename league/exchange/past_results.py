@@ -68,11 +68,12 @@ def _key(name: str) -> frozenset[str]:
 
 
 def _enter_the_unknown(directory: Directory, records: Sequence[Record], tournament: Tournament) -> None:
-    known, unknown = {_key(listed.name) for listed in roll_of(tournament).values()}, {}
+    known = {_key(listed.name) for listed in roll_of(tournament).values()}
+    unknown: dict[frozenset[str], Record] = {}
     for record in records:
         for name in filter(None, (record["one"], record["other"])):
             if _key(name) not in known:
-                unknown.setdefault(_key(name), Record(record.row, {"team" if tournament.teams else "name": name}))  # type: ignore[var-annotated]
+                unknown.setdefault(_key(name), Record(record.row, {"team" if tournament.teams else "name": name}))
     import_entrants(directory, list(unknown.values()), tournament)
     directory.preview.lines = [line for line in directory.preview.lines if line.status is Status.WRONG]
 

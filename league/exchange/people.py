@@ -99,7 +99,9 @@ def import_players(directory: Directory, records: Sequence[Record]) -> None:
 
 def _read_people(records: Sequence[Record], preview: Preview) -> dict[int, Player]:
     """By row, without the rows that repeat an earlier one."""
-    people, first_rows, id_rows = {}, {}, {}  # type: ignore[var-annotated]
+    people = {}
+    first_rows: dict[tuple[str, str, str], int] = {}
+    id_rows: dict[str, int] = {}
     for record in records:
         with preview.reading(record.row):
             external_id = clean_text(record["external_id"], required=False)
