@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 from django.db import connection
+from django.db.models import F
 
 from clubs.actors import Actor, ActorKind
 from clubs.errors import Refused
@@ -48,6 +49,7 @@ class Night:
         shape = {"player": "E{0}", "pair": "E{0}: {0}a / {0}b", "team": "E{0}: {0}a, {0}b, {0}c"}[self.tournament.entry]
         lines = (shape.format(len(self.ids) + number) for number in range(1, count + 1))
         self.ids += [entrant.pk for entrant in enter_pasted(self.tournament, "\n".join(lines))]
+        self.tournament.entrants.update(lot=-F("pk"))  # The same lots in every run.
 
     def __getitem__(self, number):
         return Entrant.objects.get(pk=self.ids[number - 1])

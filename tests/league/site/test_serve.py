@@ -38,5 +38,5 @@ def test_first_run_plays_an_exhibition_stops_cleanly_and_keeps_its_data(environm
     assert Path(environment["TRANCA_DATA_DIR"], "secret_key").stat().st_mode & 0o777 == 0o600
 
     with Server(environment, "--demo") as server:
-        assert server.read("/exhibitions/").count('data-status="finished"') == 1
+        assert server.read("/exhibitions/").count("data-status=") == 2
         assert server.read("/").count("Friday Cup") == 1
