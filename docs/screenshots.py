@@ -40,6 +40,7 @@ def overview(browser: Browser, desk: Page) -> None:
         phone.locator(f"[name=pips_{seat}]").fill(pips)
     phone.locator("[name=points]").fill("17")
     phone.get_by_role("button", name="Add the round").click()
+    phone.locator(".errorlist").wait_for()
     phone.locator("#report").evaluate("form => form.scrollIntoView()")
     desk.get_by_role("link", name="Public page").click()
     save(browser, "overview", desk.screenshot(), phone.screenshot())
