@@ -163,7 +163,9 @@ def _change(
 ) -> HttpResponse | None:
     """Make a form's change, with a review first if it alters a result. None leaves the refusal on the form."""
     fixture = match.leg.fixture
-    is_settled = match.status == Match.Status.FINISHED or fixture.state == Fixture.State.DECIDED
+    # A reopened match of a series can settle it sooner than the later ones that have been played.
+    is_overtaken = fixture.legs.filter(number__gt=match.leg.number, match__points__isnull=False).exists()
+    is_settled = match.status == Match.Status.FINISHED or fixture.state == Fixture.State.DECIDED or is_overtaken
     try:
         if not is_settled:
             change(form.cleaned_data)

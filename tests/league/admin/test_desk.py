@@ -1,6 +1,6 @@
 from league.models import Pair, Team, Tournament
-from matches.services.sheets import report_round
-from tests.night import side, won
+from matches.services.sheets import report_round, void_totals
+from tests.night import DESK, side, won
 from tests.pages import press, words
 
 NEW = "/admin/league/tournament/add/"
@@ -99,6 +99,16 @@ def test_correction_is_reviewed_first_and_asks_again_if_more_has_been_played(des
     assert ("Third place E4 50 E3 100" in words(review), cup.status) == (True, "finished")
     press(review, "Change it, and discard those matches")
     assert cup.fixtures(state="playing") == [(4, 2), (1, 3)]
+
+
+def test_reopened_match_that_ends_a_series_sooner_is_reviewed(desk, night):
+    cup = night("knockout", 2, best_of=3)
+    for winner, loser in [(1, 2), (2, 1), (2, 1)]:
+        cup.beat(winner, loser)
+    void_totals(cup.matches()[0].pk, by=DESK, reason="wrong table")
+    review = press(desk.get(sheet(cup.matches()[0])), "Save the result", points_1="0", points_2="100")
+    press(review, "Change it, and discard those matches")
+    assert (cup.status, len(cup.matches())) == ("finished", 2)
 
 
 def test_forfeit_is_entered_and_taken_back(desk, night):

@@ -13,7 +13,7 @@ from league.services.changing import changing
 from league.services.corrections import apply_change
 from league.services.penalties import penalise
 from league.services.results import declare_absent
-from league.services.settling import rebuild
+from league.services.settling import PlayedAlready, rebuild
 from matches.services.sheets import enter_totals, void_totals
 from tests.night import DESK
 
@@ -71,9 +71,17 @@ def play(cup, chance):
             mishap(cup, chance)
         elif playing := cup.matches("open"):
             for match in chance.sample(playing, 1 + len(playing) // 16):
-                enter_totals(match.pk, totals(match, chance), by=DESK)
+                finish(cup, match, totals(match, chance))
         else:
             draw_or_finish(cup)
+
+
+def finish(cup, match, points):
+    """A reopened match of a series may make a later one needless, and then the desk has to agree."""
+    try:
+        enter_totals(match.pk, points, by=DESK)
+    except PlayedAlready:
+        apply_change(cup.tournament, lambda: enter_totals(match.pk, points, by=DESK), discard_played=True)
 
 
 def draw_or_finish(cup):
