@@ -45,7 +45,8 @@ def statuses(preview):
             [["Members"], [], [None, "Jugador", "Correo"], [None, *PEOPLE[0].values()], [None, "Ana Reyes"]],
         ),
     ],
-    ids=lambda content: ascii(content[:24]),
+    # A workbook starts with the time at which it was saved, and each of pytest's processes must find the same names.
+    ids=lambda content: "workbook" if content[:2] == b"PK" else ascii(content[:24]),
 )
 def test_file_gives_the_same_players_however_it_was_saved(imported, content):
     preview = imported(content)
