@@ -2,18 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
 
-.PHONY: run test test-slow test-processes test-wheel test-peers test-browser lint screenshots lock
+.PHONY: run test test-slow test-fuzz test-processes test-wheel test-peers test-browser lint screenshots lock
 
 # ARGS="--port 8080" passes more to `tranca serve`.
 run: .venv/.product
 	@exec $(BIN)/tranca serve --demo $(ARGS)
 
 test: .venv/.tools
-	$(BIN)/pytest -n auto -m "not (browser or peers or processes or slow or wheel)" $(ARGS)
+	$(BIN)/pytest -n auto -m "not (browser or fuzz or peers or processes or slow or wheel)" $(ARGS)
 
 test-slow: .venv/.tools
 	$(BIN)/pytest -n auto -m slow $(ARGS)
 
+test-fuzz: .venv/.tools
+	$(BIN)/pytest -n auto -m fuzz $(ARGS)
+
+# Needs curl and jq, for the API's walk-through.
 test-processes: .venv/.tools
 	$(BIN)/pytest -n auto -m processes $(ARGS)
 

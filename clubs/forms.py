@@ -37,6 +37,12 @@ class InvitationForm(NameForm):
     role = forms.ChoiceField(label=_("Role"), choices=Membership.Role.choices, required=False)
 
 
+class TokenForm(NameForm):
+    access = forms.ChoiceField(
+        label=_("It may"), choices=[("write", _("Read and write")), ("read", _("Only read"))], required=False
+    )
+
+
 class CredentialsForm(forms.Form):
     username = forms.CharField(
         label=_("User name or e-mail"),

@@ -33,3 +33,8 @@ def clean_reason(text: str, *, required: bool = True) -> str:
 def folded(name: str) -> str:
     """For sorting and finding: no case, and no accents on Latin letters. Other scripts need their marks."""
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()
+
+
+def plain_digits(text: str) -> str:
+    """With the digits of any script as 0 to 9."""
+    return re.sub(r"\d", lambda digit: str(int(digit[0])), text)

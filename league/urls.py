@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .views import clubs, hall, players, scoring, sheets, tournaments
+from .views import clubs, hall, players, scoring, sharing, sheets, tournaments
 
 urlpatterns = [
     path("", clubs.home, name="home"),
@@ -17,6 +17,11 @@ urlpatterns = [
     path("tournaments/<int:pk>/find/", hall.find, name="find"),
     path("tournaments/<int:pk>/projector/", hall.projector, name="projector"),
     path("tournaments/<int:pk>/sign-up/", players.sign_up, name="sign-up"),
+    path("tournaments/<int:pk>/standings/embed/", sharing.embedded, {"what": "standings"}, name="embed-standings"),
+    path("tournaments/<int:pk>/bracket/embed/", sharing.embedded, {"what": "bracket"}, name="embed-bracket"),
+    path("tournaments/<int:pk>/calendar.ics", sharing.tournament_calendar, name="tournament-calendar"),
+    path("teams/<slug:handle>/calendar.ics", sharing.team_calendar, name="team-calendar"),
+    path("players/<slug:handle>/calendar.ics", sharing.player_calendar, name="player-calendar"),
     path("s/<slug:key>/", scoring.score_page, {"scope": "side"}, name="side-link"),
     path("t/<slug:key>/", scoring.score_page, {"scope": "table"}, name="table-link"),
     path("p/<slug:key>/", players.player_page, name="player-link"),

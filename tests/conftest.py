@@ -71,6 +71,11 @@ def api(club):
 
 
 @pytest.fixture
+def reading_api(club):
+    return Api(create_token(club, "website", read_only=True))
+
+
+@pytest.fixture
 def other_api(other_club):
     return Api(create_token(other_club, "script"))
 

@@ -17,6 +17,7 @@ from matches.services.sheets import report_round
 from tests.night import DESK, Night, won
 
 PARAMETER = re.compile(r"\(\?P<\w+>[^)]*\)|<[\w:]+>")
+LINKS = {"s": "side", "t": "table", "p": "player", "u": "sign-up"}
 
 
 def furnish(club, *, public):
@@ -51,15 +52,21 @@ def furnish(club, *, public):
         "invitations": club.invitations.first(),
         "tokens": club.tokens.last(),
     }
-    return {"rounds": 1, "links": 1} | {word: one.pk for words, one in objects.items() for word in words.split()}
+    keys = {word: club.links.filter(scope=scope).first() for word, scope in LINKS.items()}
+    return {
+        **{"rounds": 1, "links": 1, "sign-in": "x" * 24, "invitation": "x" * 24},
+        **{word: one.pk for words, one in objects.items() for word in words.split()},
+        **{word: link.key if link else "x" * 24 for word, link in keys.items()},
+        **{f"{word}-handle": objects[f"{word[:-1]} {word}"].handle for word in ("players", "pairs", "teams")},
+    }
 
 
 def routes(prefix, ids):
     """Pairs of an address, and whether it names an object."""
     for pattern in _patterns(get_resolver(), ""):
         if pattern.startswith(prefix) and not re.search(r"<path:object_id>/$|/r/|<url>|app_label|logout", pattern):
-            address = PARAMETER.sub("{}", pattern).replace("^", "").replace("$", "")
-            filled = re.sub(r"([\w-]+)/\{\}", lambda found: f"{found[1]}/{ids[found[1]]}", address)
+            address = PARAMETER.sub("{}", pattern.replace("<slug:handle>", "{-handle}")).strip("$").replace("^", "")
+            filled = re.sub(r"([\w-]+)/\{(.*?)\}", lambda found: f"{found[1]}/{ids[found[1] + found[2]]}", address)
             yield f"/{filled}", filled != address
 
 

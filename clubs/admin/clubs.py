@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubs.errors import refusals_shown_on
-from clubs.forms import ClubForm, InvitationForm, NameForm
+from clubs.forms import ClubForm, InvitationForm, TokenForm
 from clubs.models import Club, Invitation, Membership
 from clubs.services import accounts, clubs, tokens
 from clubs.views import organiser
@@ -61,7 +61,7 @@ class ClubAdmin(ClubScopedAdmin[Club]):
         invite = InvitationForm(
             request.POST if asked == "invitation" else None, prefix="invite", label=_("Who is it for?")
         )
-        token = NameForm(request.POST if asked == "token" else None, prefix="token", label=_("What will use it?"))
+        token = TokenForm(request.POST if asked == "token" else None, prefix="token", label=_("What will use it?"))
         made: dict[str, Any] = {}
         if invite.is_valid():
             with refusals_shown_on(invite):
@@ -70,7 +70,8 @@ class ClubAdmin(ClubScopedAdmin[Club]):
                 made["new_invitation"] = request.build_absolute_uri(path)
         if token.is_valid():
             with refusals_shown_on(token):
-                made["new_token"] = tokens.create_token(club, token.cleaned_data["name"])
+                said = token.cleaned_data
+                made["new_token"] = tokens.create_token(club, said["name"], read_only=said["access"] == "read")
         return admin_page(
             request,
             "admin/clubs/access.html",

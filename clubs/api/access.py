@@ -31,10 +31,24 @@ class TokenAuthentication(authentication.BaseAuthentication):
 
 
 class HasToken(permissions.BasePermission):
+    """A private link or a secret lets its holder write, so a token that only reads is never shown one."""
+
+    opens: tuple[str, ...] = ()
+    """The methods that need no token."""
+
     def has_permission(self, request: Request, view: Any) -> bool:
-        return isinstance(request.auth, Token)
+        if request.method in self.opens:
+            return True
+        if not isinstance(request.auth, Token):
+            return False
+        if request.auth.read_only and (request.method not in permissions.SAFE_METHODS or view.holds_secrets):
+            raise exceptions.PermissionDenied(_("This needs a token that can write."), "read_only_token")
+        return True
 
 
 class HasTokenToWrite(HasToken):
-    def has_permission(self, request: Request, view: Any) -> bool:
-        return request.method in permissions.SAFE_METHODS or super().has_permission(request, view)
+    opens = permissions.SAFE_METHODS
+
+
+class Anybody(HasToken):
+    opens = (*permissions.SAFE_METHODS, "POST")

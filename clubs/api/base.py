@@ -1,9 +1,11 @@
 """The bases of the API: every queryset and every id in a body starts from the caller's club."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.db import models
+from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema_field
 from rest_framework import mixins, permissions, serializers, status, viewsets
@@ -15,6 +17,9 @@ from clubs.models import Club, Token
 from clubs.services.clubs import delete_unused
 from clubs.services.history import acting_as
 
+from .filters import ListQuery
+from .idempotency import HEADER, answered_once
+
 MAX_LIST = 5000
 
 
@@ -23,6 +28,10 @@ class ClubViewSet(viewsets.GenericViewSet):
     """The lookup from this view's model to its club."""
     public: models.Q | None = None
     """The objects that anybody may read. Without it, a club's objects are its own."""
+    holds_secrets = False
+    """Whether its answers may hold a private link or a secret."""
+    list_query: type[ListQuery] = ListQuery
+    order = "pk"
 
     lookup_value_regex = "[0-9]{1,18}"
 
@@ -42,7 +51,16 @@ class ClubViewSet(viewsets.GenericViewSet):
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         with acting_as(lambda: self.actor):
-            return super().dispatch(request, *args, **kwargs)
+            response = super().dispatch(request, *args, **kwargs)
+        patch_vary_headers(response, ["Authorization"])
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    def initial(self, request: Any, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method == "POST" and HEADER in request.headers and self.token and hasattr(self, "post"):
+            token, handle = self.token, partial(self.post, request, *args, **kwargs)  # type: ignore[has-type]
+            self.post = lambda *args, **kwargs: answered_once(request, token, handle)
 
     def get_queryset(self) -> models.QuerySet:
         """A list holds the caller's own objects. Another club's public ones can be read by id, but never written."""
@@ -53,8 +71,18 @@ class ClubViewSet(viewsets.GenericViewSet):
         reading_one = self.detail and self.request.method in permissions.SAFE_METHODS
         return everything.filter(own | self.public if reading_one and self.public is not None else own)
 
+    def filter_queryset(self, queryset: models.QuerySet) -> models.QuerySet:
+        return self.narrowed(queryset, self.list_query) if self.action == "list" else queryset
+
+    def narrowed(self, rows: models.QuerySet, query: type[ListQuery]) -> models.QuerySet:
+        lookups = self.read_query(query, partial=True)
+        self.order = lookups.pop("ordering", "pk")
+        return rows.filter(**lookups)
+
     def get_serializer_context(self) -> dict[str, Any]:
-        return {**super().get_serializer_context(), "club_id": self.token.club_id if self.token else None}
+        club_id = self.token.club_id if self.token else None
+        writes_for = None if self.token and self.token.read_only else club_id
+        return {**super().get_serializer_context(), "club_id": club_id, "writes_for": writes_for}
 
     def read(self, serializer: type[serializers.BaseSerializer], **options: Any) -> Any:
         """The request's body, validated."""
@@ -62,8 +90,8 @@ class ClubViewSet(viewsets.GenericViewSet):
         reader.is_valid(raise_exception=True)
         return reader.validated_data
 
-    def read_query(self, serializer: type[serializers.BaseSerializer]) -> Any:
-        reader = serializer(data=self.request.query_params, context=self.get_serializer_context())
+    def read_query(self, serializer: type[serializers.BaseSerializer], **options: Any) -> Any:
+        reader = serializer(data=self.request.query_params, context=self.get_serializer_context(), **options)
         reader.is_valid(raise_exception=True)
         return reader.validated_data
 
@@ -116,8 +144,8 @@ class OwnId(serializers.PrimaryKeyRelatedField):
 class PageUrl(serializers.ReadOnlyField):
     """The address of an object's page for people."""
 
-    def __init__(self) -> None:
-        super().__init__(source="get_absolute_url")
+    def __init__(self, source: str = "get_absolute_url") -> None:
+        super().__init__(source=source)
 
     def to_representation(self, value: str) -> str:
         return self.context["request"].build_absolute_uri(value)

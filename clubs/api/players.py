@@ -11,6 +11,8 @@ from clubs.services.players import save_players
 from clubs.text import NAME_LENGTH, clean_text
 
 from .base import ClubViewSet, DeletesUnused, PageUrl, one_or_many
+from .filters import NamedQuery
+from .schema import example
 
 
 class NameField(serializers.CharField):
@@ -28,6 +30,12 @@ class NameField(serializers.CharField):
             raise serializers.ValidationError(refused.message, refused.code) from refused
 
 
+class PlayerQuery(NamedQuery):
+    external_id = serializers.CharField(required=False)
+    email = serializers.CharField(source="email__iexact", required=False)
+
+
+@example({"name": "Ana Reyes", "email": "ana@example.org", "external_id": "M-014"})
 class PlayerSerializer(serializers.ModelSerializer):
     name = NameField()
     external_id = NameField(required=False, allow_blank=True, help_text="The club's own id for the player.")
@@ -35,12 +43,13 @@ class PlayerSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Player
-        fields = ["id", "name", "email", "external_id", "url"]
+        fields = ["id", "name", "email", "external_id", "updated_at", "url"]
 
 
 class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
     queryset = Player.objects.people()
     serializer_class = PlayerSerializer
+    list_query = PlayerQuery
 
     @extend_schema(request=one_or_many(PlayerSerializer), responses={201: one_or_many(PlayerSerializer)})
     def create(self, request: Request) -> Response:

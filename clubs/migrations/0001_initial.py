@@ -7,6 +7,7 @@ from django.db import migrations, models
 
 import clubs.models.keys
 import clubs.models.players
+import clubs.models.tracked
 
 
 class Migration(migrations.Migration):
@@ -268,7 +269,9 @@ class Migration(migrations.Migration):
             name="Player",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
                 (
                     "email",
                     models.EmailField(
@@ -329,12 +332,37 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100)),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                (
+                    "read_only",
+                    models.BooleanField(default=False, help_text="It changes nothing, and sees no private link."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_used_at", models.DateTimeField(help_text="To the minute.", null=True)),
                 ("revoked_at", models.DateTimeField(null=True)),
                 (
                     "club",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to="clubs.club"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Replay",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=255)),
+                (
+                    "fingerprint",
+                    models.CharField(help_text="A digest of the request's address and body.", max_length=64),
+                ),
+                ("status", models.PositiveSmallIntegerField(default=0)),
+                ("body", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "token",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="replays", to="clubs.token"
                     ),
                 ),
             ],
@@ -384,5 +412,9 @@ class Migration(migrations.Migration):
                 name="one_player_an_id",
                 violation_error_message="Another player has that id.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="replay",
+            constraint=models.UniqueConstraint(fields=("token", "key"), name="one_answer_a_key"),
         ),
     ]

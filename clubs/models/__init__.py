@@ -3,7 +3,9 @@ from .clubs import Club, Installation, Membership, User
 from .jobs import Job
 from .keys import Invitation, Link, SignInLink, Token
 from .players import Player
+from .replays import Replay
 from .signed import Signed
+from .tracked import SortName, Tracked, TrackedQuerySet
 
 __all__ = [
     "Change",
@@ -14,8 +16,12 @@ __all__ = [
     "Link",
     "Membership",
     "Player",
+    "Replay",
     "SignInLink",
     "Signed",
+    "SortName",
     "Token",
+    "Tracked",
+    "TrackedQuerySet",
     "User",
 ]

@@ -29,7 +29,9 @@ class Token(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=NAME_LENGTH)
     digest = models.CharField(max_length=64, unique=True)
+    read_only = models.BooleanField(default=False, help_text="It changes nothing, and sees no private link.")
     created_at = models.DateTimeField(default=timezone.now)
+    last_used_at = models.DateTimeField(null=True, help_text="To the minute.")
     revoked_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

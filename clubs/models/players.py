@@ -7,25 +7,31 @@ from django.utils.translation import gettext_lazy as _
 from clubs.text import NAME_LENGTH
 
 from .clubs import Club
+from .tracked import SortName, Tracked, TrackedQuerySet
 
 
 def new_handle() -> str:
     return secrets.token_hex(6)
 
 
-class PlayerQuerySet(models.QuerySet["Player"]):
+def handle_field() -> models.CharField:
+    """In a page's address in place of the id, so that nobody can count their way through a club's members."""
+    return models.CharField(max_length=12, unique=True, default=new_handle, editable=False)
+
+
+class PlayerQuerySet(TrackedQuerySet["Player"]):
     def people(self) -> "PlayerQuerySet":
         return self.filter(bot="")
 
 
-class Player(models.Model):
+class Player(Tracked):
     club = models.ForeignKey(Club, models.CASCADE, related_name="players", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    sort_name = SortName()
     email = models.EmailField(_("e-mail"), blank=True, help_text=_("Never shown in public."))
     external_id = models.CharField(_("your own id for them"), max_length=NAME_LENGTH, blank=True)
     bot = models.CharField(max_length=20, blank=True, editable=False, help_text="Set if this is a bot, and no person.")
-    # In the page's address in place of the id, so that nobody can count their way through a club's members.
-    handle = models.CharField(max_length=12, unique=True, default=new_handle, editable=False)
+    handle = handle_field()
 
     objects = PlayerQuerySet.as_manager()
 

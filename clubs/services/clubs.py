@@ -25,7 +25,9 @@ def create_club(name: str, *, organiser: User, time_zone: str = "UTC", is_demo: 
     return club
 
 
-def update_club(club: Club, *, name: str, time_zone: str) -> Club:
+def update_club(club: Club, **settings: str) -> Club:
+    """Set any of `name` and `time_zone`."""
+    name, time_zone = settings.get("name", club.name), settings.get("time_zone", club.time_zone)
     if time_zone not in time_zones():
         raise Refused("unknown_time_zone", _("Choose a time zone such as America/Santo_Domingo."), "time_zone")
     club.name, club.time_zone = clean_text(name), time_zone

@@ -1,4 +1,5 @@
 import secrets
+from datetime import timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext_noop
@@ -10,16 +11,22 @@ from clubs.text import clean_text
 from .history import note
 
 
-def create_token(club: Club, name: str) -> str:
+def create_token(club: Club, name: str, *, read_only: bool = False) -> str:
     """Make a token and give its secret, which can't be shown again."""
     secret = f"tranca_{secrets.token_urlsafe(32)}"
-    club.tokens.create(name=clean_text(name), digest=digest_of(secret))
+    club.tokens.create(name=clean_text(name), digest=digest_of(secret), read_only=read_only)
     note(club.pk, gettext_noop("Made the API token %(name)s"), name=clean_text(name))
     return secret
 
 
 def find_token(secret: str) -> Token | None:
-    return Token.objects.select_related("club").filter(digest=digest_of(secret), revoked_at=None).first()
+    """Its use is noted once a minute at most, so that reading doesn't keep writers waiting."""
+    token = Token.objects.select_related("club").filter(digest=digest_of(secret), revoked_at=None).first()
+    now = timezone.now()
+    if token and (token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1)):
+        token.last_used_at = now
+        token.save(update_fields=["last_used_at"])
+    return token
 
 
 def revoke_token(token: Token) -> None:

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
 
+from clubs.addresses import shared_address
 from league.models import Tournament
 from league.services.board import Card, cards_of
 from league.services.floor import on_the_floor
@@ -32,9 +35,20 @@ def links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def printing(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return desk_page(
-        request, tournament, "printing", exports=EXPORTS, **one_draw(tournament, number_asked(request, "draw"))
-    )
+    draw = one_draw(tournament, number_asked(request, "draw"))
+    return desk_page(request, tournament, "printing", exports=EXPORTS, shared=_shared(request, tournament), **draw)
+
+
+def _shared(request: HttpRequest, tournament: Tournament) -> list[tuple[Any, str]]:
+    def address(route: str) -> str:
+        return shared_address(request, reverse(route, args=[tournament.pk]))
+
+    def frame(route: str) -> str:
+        markup = '<iframe src="{}" title="{}" width="100%" height="520" frameborder="0"></iframe>'
+        return markup.format(escape(address(route)), escape(tournament.name))
+
+    bracket = [(_("Bracket"), frame("embed-bracket"))] if tournament.is_bracket or tournament.has_playoff else []
+    return [(_("Standings"), frame("embed-standings")), *bracket, (_("Calendar"), address("tournament-calendar"))]
 
 
 def score_sheets(request: HttpRequest, tournament: Tournament) -> HttpResponse:

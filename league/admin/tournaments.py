@@ -38,6 +38,7 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
         (None, {"fields": ["club", "name", "format", ("entry", "table_size", "team_matches", "legs")]}),
         (None, {"fields": [("draws", "groups", "qualifiers"), "sure", "third_place", "second_final"]}),
         (None, {"fields": ["last_draw_by_rank", ("rules", "target")]}),
+        _folded(_("When and where"), ("day", "time_of_day"), "venue"),
         _folded(_("Entries"), "public", "sign_up", "cap", "check_in"),
         _folded(_("On the night"), ("confirmation", "tables"), "apart_draws", ("best_of", "final_best_of")),
         _folded(_("House rules"), RulesForm.LINES[:3], RulesForm.LINES[3:]),

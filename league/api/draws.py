@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from clubs.api.access import HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId
+from clubs.api.schema import example
 from league.formats.plan import Section
 from league.models import Draw, Entrant, Fixture
 from league.services import clock, draws, swaps
@@ -39,6 +40,9 @@ class FixtureSerializer(serializers.Serializer):
     state = serializers.ChoiceField(Fixture.State.choices)
     bye = serializers.BooleanField(source="is_bye")
     repeats = serializers.BooleanField(help_text="A rematch, or repeated partners.")
+    starts_at = serializers.DateTimeField(allow_null=True)
+    postponed = serializers.BooleanField()
+    venue = serializers.CharField(allow_blank=True)
     sides = FixtureSideSerializer(many=True)
     matches = serializers.SerializerMethodField()
 
@@ -66,6 +70,7 @@ class WarnedDrawSerializer(DrawSerializer):
         fields = [*DrawSerializer.Meta.fields, "warnings"]
 
 
+@example({"number": 1})
 class NewDrawSerializer(serializers.Serializer):
     allow_rematch = serializers.BooleanField(default=False)
     publish = serializers.BooleanField(default=True, help_text="False makes a draft, which only the club can see.")
@@ -73,11 +78,13 @@ class NewDrawSerializer(serializers.Serializer):
     number = serializers.IntegerField(default=None, help_text="409 unless the next draw has this number.")
 
 
+@example({"do": "start", "minutes": 40})
 class ClockSerializer(serializers.Serializer):
     do = serializers.ChoiceField(clock.BUTTONS)
     minutes = serializers.IntegerField(default=None, help_text="To start with, or to add.")
 
 
+@example({"tables": [1, 2]})
 class SwapSerializer(serializers.Serializer):
     entrants = serializers.ListField(
         child=OwnId(queryset=Entrant.objects.all(), club_path="tournament__club"),
@@ -132,6 +139,7 @@ class DrawViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         return self.answer(DrawSerializer, draw, warnings=warnings)
 
 
+@example({"absent": [2], "preview": True})
 class ForfeitSerializer(CarefulSerializer):
     absent = entrant_ids()
 

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -12,11 +13,14 @@ from rest_framework.response import Response
 from clubs.addresses import shared_address
 from clubs.api.access import HasToken, HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId, PageUrl
+from clubs.api.filters import TrackedQuery, by_id
 from clubs.api.players import NameField
+from clubs.api.schema import example
+from clubs.errors import Refused
 from clubs.models import Player
 from league.models import Entrant, Pair, Team
 from league.services import absences, entries, line_ups
-from league.services.player_links import player_links
+from league.services.player_links import player_links, replace_player_link
 
 from .effects import CarefulSerializer, EffectSerializer, carefully
 
@@ -27,6 +31,11 @@ def with_names(entrants: QuerySet[Entrant]) -> QuerySet[Entrant]:
     return entrants.select_related("player", "team", "pair__first", "pair__second").prefetch_related(
         "members", "absences"
     )
+
+
+class EntrantQuery(TrackedQuery):
+    player = by_id("members__player")
+    checked_in = serializers.BooleanField(required=False)
 
 
 class EntrantChangeSerializer(serializers.Serializer):
@@ -46,6 +55,7 @@ class PrivateSerializer(serializers.Serializer):
     links = serializers.DictField(child=serializers.URLField(), help_text="Each player's private link, by their id.")
 
 
+@example({"pair": 1, "seed": 1})
 class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
     name = serializers.CharField(source="__str__", read_only=True)
     player = OwnId(queryset=Player.objects.people(), required=False, allow_null=True)
@@ -57,7 +67,10 @@ class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
 
     class Meta:
         model = Entrant
-        fields = ["id", "tournament", "name", *KINDS, "players", "seed", "home_club", "checked_in", "status", "url"]
+        fields = [
+            *("id", "tournament", "name", *KINDS, "players", "seed", "home_club", "checked_in", "status"),
+            *("updated_at", "url"),
+        ]
         read_only_fields = ["tournament"]
 
     def get_players(self, entrant: Entrant) -> list[int]:
@@ -86,6 +99,10 @@ class ReplaceSerializer(serializers.Serializer):
     joining = OwnId(queryset=Player.objects.people())
 
 
+class OnePlayerSerializer(serializers.Serializer):
+    player = OwnId(queryset=Player.objects.all())
+
+
 class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
     queryset = with_names(Entrant.objects.all())
     serializer_class = EntrantSerializer
@@ -107,7 +124,7 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         return self.answer(EntrantSerializer, entrant)
 
     @extend_schema(responses=PrivateSerializer)
-    @action(detail=True, permission_classes=[HasToken], public=None)
+    @action(detail=True, permission_classes=[HasToken], public=None, holds_secrets=True)
     def private(self, request: Request, pk: str) -> Response:
         """What only the club may know."""
         entrant = self.get_object()
@@ -116,6 +133,16 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
             players[one.subject_id]: shared_address(request, one.get_absolute_url()) for one in player_links(players)
         }
         return Response({"paid": entrant.paid, "fixed_table": entrant.fixed_table, "links": links})
+
+    @extend_schema(request=OnePlayerSerializer, responses=PrivateSerializer)
+    @action(detail=True, methods=["post"])
+    def new_link(self, request: Request, pk: str) -> Response:
+        """Revoke a player's private link, and give them a new one."""
+        member = self.get_object().members.filter(**self.read(OnePlayerSerializer)).first()
+        if member is None:
+            raise Refused("not_a_member", _("That player doesn't play for this entrant."), "player")
+        replace_player_link(member)
+        return self.private(request, pk)
 
     def destroy(self, request: Request, pk: str) -> Response:
         """Remove an entrant who isn't in any draw."""

@@ -26,7 +26,7 @@ class SideSerializer(serializers.Serializer):
     players = entrant_ids()
     points = serializers.IntegerField()
     link = serializers.URLField(
-        required=False, allow_null=True, help_text="Private. Only the club's own token sees it."
+        required=False, allow_null=True, help_text="Private. Only the club's own token sees it, if it can write."
     )
 
 
@@ -63,7 +63,7 @@ class MatchSerializer(serializers.ModelSerializer):
         list_serializer_class = MatchListSerializer
         fields = [
             *("id", "status", "version", "tournament", "fixture", "draw", "table", "rules", "target", "players"),
-            *("pairs", "winner", "next_opener", "disputed", "deadline", "sides", "rounds", "url"),
+            *("pairs", "winner", "next_opener", "disputed", "deadline", "sides", "rounds", "updated_at", "url"),
         ]
 
     @extend_schema_field(SideSerializer(many=True))
@@ -79,7 +79,7 @@ class MatchSerializer(serializers.ModelSerializer):
                     if seat.player_id and table.side_of(seat.number) == side
                 ],
                 "points": match.points[side - 1] if match.points else 0,
-                **({"link": links.get((match.pk, side))} if match.club_id == self.context["club_id"] else {}),
+                **({"link": links.get((match.pk, side))} if match.club_id == self.context["writes_for"] else {}),
             }
             for side in table.sides
         ]
@@ -136,6 +136,6 @@ def _entrants(leg: FixtureMatch, side: int) -> list[int]:
 
 
 def _links(matches: Iterable[Match], context: Mapping[str, Any]) -> dict[tuple[int, int], str]:
-    own = [match.pk for match in matches if match.club_id == context["club_id"]]
+    own = [match.pk for match in matches if match.club_id == context["writes_for"]]
     base = shared_address(context["request"])
     return {(link.subject_id, link.side): base + link.get_absolute_url() for link in live_links(own)}

@@ -10,15 +10,20 @@ from rest_framework.response import Response
 
 from clubs.api.access import HasToken, HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId
+from clubs.api.filters import TrackedQuery, by_id
+from clubs.api.schema import example
 from clubs.models import Player
+from league.forms.fast_entry import MAX_LINES
 from league.models import Entrant, Penalty
 from league.services.line_ups import name_line_up
 from league.services.penalties import penalise
 from matches.api.rounds import EXAMPLE, ReportSerializer, RoundSerializer, read_for_match
+from matches.engine import PaperLine
 from matches.models import Match
 from matches.services import sheets
 from matches.services.disputes import drop_disputes
 from matches.services.links import replace_link
+from matches.services.paper import enter_paper
 
 from .effects import CarefulSerializer, carefully
 from .match_serializers import (
@@ -30,6 +35,18 @@ from .match_serializers import (
 )
 
 ROUND = OpenApiParameter("number", int, OpenApiParameter.PATH)
+
+
+class MatchQuery(TrackedQuery):
+    status = serializers.ChoiceField(Match.Status.choices, required=False)
+    draw = by_id("leg__fixture__draw__number", "A draw's number.")
+    table = by_id("leg__fixture__table")
+    entrant = by_id("leg__fixture__slots__entrant")
+    player = by_id("seats__player")
+
+
+class ClubMatchQuery(MatchQuery):
+    tournament = by_id("leg__fixture__tournament")
 
 
 class VersionSerializer(serializers.Serializer):
@@ -52,6 +69,7 @@ class CorrectionSerializer(ReportSerializer, AmendSerializer):
     pass
 
 
+@example({"points": [104, 61]})
 class TotalsSerializer(AmendSerializer):
     points = serializers.ListField(child=serializers.IntegerField(min_value=-(10**9), max_value=10**9), max_length=4)
     time_ran_out = serializers.BooleanField(default=False)
@@ -65,15 +83,29 @@ class LineUpSerializer(OneSideSerializer):
     players = serializers.ListField(child=OwnId(queryset=Player.objects.all()), max_length=2)
 
 
+class PaperLineSerializer(serializers.Serializer):
+    winner = serializers.IntegerField(min_value=1, max_value=4, allow_null=True)
+    points = serializers.IntegerField(min_value=0, max_value=10**5)
+    total = serializers.IntegerField(min_value=0, max_value=10**5, default=None, help_text="The winner's, as written.")
+
+
+@example({"rounds": [{"winner": 1, "points": 60, "total": 60}, {"winner": 1, "points": 44, "total": 104}]})
+class PaperSerializer(serializers.Serializer):
+    rounds = PaperLineSerializer(many=True, min_length=1, max_length=MAX_LINES)  # type: ignore[call-arg]
+    time_ran_out = serializers.BooleanField(default=False)
+
+
+@example({"entrant": 1, "kind": "points", "points": 20, "reason": "Signalled to a partner"})
 class NewPenaltySerializer(CarefulSerializer):
     entrant = OwnId(queryset=Entrant.objects.all(), club_path="tournament__club")
     kind = serializers.ChoiceField(Penalty.Kind.choices)
     points = serializers.IntegerField(default=None, help_text="For a loss of points. By default 20% of the target.")
 
 
-class MatchViewSet(mixins.RetrieveModelMixin, ClubViewSet):
+class MatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
     queryset = Match.objects.all()
     serializer_class = MatchSerializer
+    list_query = ClubMatchQuery
     permission_classes = [HasTokenToWrite]
     public = Q(group__tournament__public=True) | Q(exhibition__schedule__public=True)
 
@@ -125,6 +157,15 @@ class MatchViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         response = self._amend(match, enter)
         response.status_code = status.HTTP_201_CREATED if news[-1] and not said["preview"] else status.HTTP_200_OK
         return response
+
+    @extend_schema(request=PaperSerializer, responses={201: MatchSerializer})
+    @action(detail=True, methods=["post"])
+    def paper(self, request: Request, pk: str) -> Response:
+        """Take a whole paper sheet: all of its rounds or none. A refusal names the line that doesn't add up."""
+        match, said = self.get_object(), self.read(PaperSerializer)
+        lines = [PaperLine(*line.values()) for line in said["rounds"]]
+        enter_paper(match.pk, lines, by=self.actor, time_ran_out=said["time_ran_out"])
+        return self._fresh(match, status=status.HTTP_201_CREATED)
 
     @extend_schema(request=AmendSerializer, responses=ChangedMatchSerializer)
     @action(detail=True, methods=["post"], url_path="totals/void")

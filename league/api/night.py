@@ -7,6 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.base import ClubViewSet, OwnId
+from clubs.api.filters import ListQuery, TrackedQuery, by_id, since
+from clubs.api.schema import example
 from clubs.models import Change
 from league.models import Announcement, Penalty, SignUp, Tournament
 from league.services import announcements, penalties, sign_ups
@@ -14,6 +16,11 @@ from league.services import announcements, penalties, sign_ups
 from .effects import CarefulSerializer, EffectSerializer, carefully
 
 
+class AnnouncementQuery(ListQuery):
+    tournament = by_id("tournament")
+
+
+@example({"tournament": 1, "text": "Food is served at nine."})
 class AnnouncementSerializer(serializers.ModelSerializer):
     tournament = OwnId(queryset=Tournament.objects.all())
 
@@ -25,6 +32,7 @@ class AnnouncementSerializer(serializers.ModelSerializer):
 class AnnouncementViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ClubViewSet):
     queryset = Announcement.objects.all()
     serializer_class = AnnouncementSerializer
+    list_query = AnnouncementQuery
     club_path = "tournament__club"
 
     def create(self, request: Request) -> Response:
@@ -34,6 +42,11 @@ class AnnouncementViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ClubV
 
     def perform_destroy(self, instance: Announcement) -> None:
         announcements.take_down(instance)
+
+
+class SignUpQuery(TrackedQuery):
+    tournament = by_id("tournament")
+    status = serializers.ChoiceField(SignUp.Status.choices, required=False)
 
 
 class SignUpSerializer(serializers.ModelSerializer):
@@ -51,6 +64,7 @@ class ApprovalSerializer(serializers.Serializer):
 class SignUpViewSet(mixins.ListModelMixin, ClubViewSet):
     queryset = SignUp.objects.all()
     serializer_class = SignUpSerializer
+    list_query = SignUpQuery
     club_path = "tournament__club"
 
     @extend_schema(request=ApprovalSerializer)
@@ -66,6 +80,11 @@ class SignUpViewSet(mixins.ListModelMixin, ClubViewSet):
         return self.answer(SignUpSerializer, self.get_object())
 
 
+class PenaltyQuery(ListQuery):
+    tournament = by_id("entrant__tournament")
+    entrant = by_id("entrant")
+
+
 class PenaltySerializer(serializers.ModelSerializer):
     match = serializers.IntegerField(source="leg.match_id")
     effect = EffectSerializer(required=False)
@@ -78,6 +97,7 @@ class PenaltySerializer(serializers.ModelSerializer):
 class PenaltyViewSet(mixins.ListModelMixin, ClubViewSet):
     queryset = Penalty.objects.select_related("leg", "entrant__tournament")
     serializer_class = PenaltySerializer
+    list_query = PenaltyQuery
     club_path = "entrant__tournament__club"
 
     @extend_schema(request=CarefulSerializer)
@@ -90,6 +110,11 @@ class PenaltyViewSet(mixins.ListModelMixin, ClubViewSet):
             lambda: penalties.reverse_penalty(penalty, by=self.actor, reason=said["reason"]),
         )
         return self.answer(PenaltySerializer, self.get_object(), **effect)
+
+
+class ChangeQuery(ListQuery):
+    match = by_id("match_id")
+    updated_since = since("created_at")
 
 
 class ChangeSerializer(serializers.ModelSerializer):
@@ -106,3 +131,4 @@ class ChangeViewSet(mixins.ListModelMixin, ClubViewSet):
 
     queryset = Change.objects.all()
     serializer_class = ChangeSerializer
+    list_query = ChangeQuery

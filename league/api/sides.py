@@ -1,10 +1,14 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.base import ClubViewSet, DeletesUnused, OwnId, one_or_many
+from clubs.api.base import ClubViewSet, DeletesUnused, OwnId, PageUrl, one_or_many
+from clubs.api.filters import NamedQuery, TrackedQuery, by_id
 from clubs.api.players import NameField
+from clubs.api.schema import example
 from clubs.errors import Refused
 from clubs.models import Player
 from league.models import Pair, Team
@@ -23,18 +27,20 @@ class PlayersField(serializers.ListField):
         return data
 
 
+@example({"players": [1, 2]})
 class PairSerializer(serializers.ModelSerializer):
     players = PlayersField(min_length=2, max_length=2)
     name = NameField(required=False, allow_blank=True)
 
     class Meta:
         model = Pair
-        fields = ["id", "players", "name"]
+        fields = ["id", "players", "name", "updated_at"]
 
 
 class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
     queryset = Pair.objects.of_people()
     serializer_class = PairSerializer
+    list_query = TrackedQuery
 
     @extend_schema(request=one_or_many(PairSerializer), responses={201: one_or_many(PairSerializer)})
     def create(self, request: Request) -> Response:
@@ -51,25 +57,39 @@ class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnuse
         return self.answer(PairSerializer, sides.rename_pair(pair, said.get("name", pair.name)))
 
 
+class TeamQuery(NamedQuery):
+    player = by_id("roster__player")
+
+
+@example({"name": "Tigres", "players": [1, 2, 3, 4]})
 class TeamSerializer(serializers.ModelSerializer):
     players = PlayersField(max_length=sides.MAX_ROSTER)
     name = NameField()
+    venue = NameField(required=False, allow_blank=True)
+    calendar = PageUrl(source="get_calendar_url")
 
     class Meta:
         model = Team
-        fields = ["id", "name", "players"]
+        fields = ["id", "name", "players", "venue", "updated_at", "calendar"]
 
 
 class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
     queryset = Team.objects.of_people().prefetch_related("roster")
     serializer_class = TeamSerializer
+    list_query = TeamQuery
 
     def create(self, request: Request) -> Response:
-        team = sides.save_team(Team(club=self.club), **self.read(TeamSerializer))
-        return self.answer(TeamSerializer, team, status.HTTP_201_CREATED)
+        return self.answer(
+            TeamSerializer, _save(Team(club=self.club), self.read(TeamSerializer)), status.HTTP_201_CREATED
+        )
 
     def partial_update(self, request: Request, pk: str) -> Response:
         team = self.get_object()
         stored = {"name": team.name, "players": [member.player for member in team.roster.all()]}
-        sides.save_team(team, **{**stored, **self.read(TeamSerializer, partial=True)})
+        _save(team, stored | self.read(TeamSerializer, partial=True))
         return self.answer(TeamSerializer, self.get_object())
+
+
+def _save(team: Team, said: dict[str, Any]) -> Team:
+    team.venue = said.get("venue", team.venue)
+    return sides.save_team(team, name=said["name"], players=said["players"])

@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from clubs.api.schema import example
 from league.ranking.measures import Measure, Number
 from league.ranking.results import Kind, Verdict
 from league.ranking.standings import Row
@@ -33,6 +34,14 @@ class WorkingSerializer(serializers.Serializer):
     adds = serializers.DictField(child=serializers.FloatField(), help_text="What it adds to each measure.")
 
 
+@example(
+    response={
+        **{"rank": 1, "entrant": 7, "name": "Ana Reyes / Luis Ortega", "group": None, "status": "active", "played": 2},
+        **{"won": 2, "tied": 0, "lost": 0, "points_for": 214, "points_against": 131, "difference": 83},
+        **{"effectiveness": 83, "table_points": 6, "matches_for": 2, "matches_against": 0},
+        **{"figures": {"wins": 2, "difference": 83, "points_for": 214}, "above_by": "wins"},
+    }
+)
 class RowSerializer(serializers.Serializer):
     rank = serializers.IntegerField()
     entrant = serializers.IntegerField()

@@ -6,6 +6,7 @@ from rest_framework import serializers
 
 from clubs.api.base import PageUrl
 from clubs.api.players import NameField
+from clubs.api.schema import example
 from league.models import Tournament
 from league.ranking.measures import PRESETS, Measure
 from league.ranking.scoring import ByeCounts
@@ -71,8 +72,11 @@ def warnings_about(tournament: Tournament) -> list[str]:
     return [problem.message] if problem else []
 
 
+@example({"name": "Friday Cup", "format": "swiss", "rules": "express", "target": 100, "draws": 5})
 class TournamentSerializer(SettingSerializer):
     name = NameField()
+    venue = NameField(required=False, allow_blank=True)
+    version = serializers.IntegerField(required=False, help_text="In a PATCH: 409 unless the tournament still has it.")
     format = serializers.ChoiceField(Tournament.Format.choices)
     confirmation = serializers.ChoiceField(MatchGroup.Confirmation.choices, source="group.confirmation", required=False)
     measures = MeasuresField(required=False)
@@ -87,7 +91,8 @@ class TournamentSerializer(SettingSerializer):
             *("id", "url", "status", "club", "name", "format", *SettingSerializer.SETTING, "public", "confirmation"),
             *("check_in", "third_place", "second_final", "legs", "draws", "apart_draws", "last_draw_by_rank"),
             *("groups", "qualifiers", "teams", "team_matches", "best_of", "final_best_of", "measures", "scoring"),
-            *("tables", "sign_up", "cap", "sure", "warnings"),
+            *("tables", "sign_up", "cap", "starts_at", "venue", "version", "created_at", "updated_at"),
+            *("sure", "warnings"),
         ]
         read_only_fields = ["club"]
 

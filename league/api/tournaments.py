@@ -9,6 +9,9 @@ from rest_framework.response import Response
 
 from clubs.api.access import HasTokenToWrite
 from clubs.api.base import ClubViewSet, one_or_many
+from clubs.api.filters import NamedQuery, Ordering, by_id
+from clubs.api.schema import example
+from clubs.services.jobs import retry_job
 from league.models import Entrant, Tournament
 from league.services import entries, tournaments
 from league.services.board import cards_of
@@ -21,8 +24,9 @@ from matches.bots import BOTS
 from matches.models import Match
 
 from .draws import DrawSerializer, FixtureSerializer, NewDrawSerializer, WarnedDrawSerializer
-from .entrants import EntrantSerializer, with_names
+from .entrants import EntrantQuery, EntrantSerializer, with_names
 from .match_serializers import MatchSerializer, with_sheets
+from .matches import MatchQuery
 from .standings import RowSerializer, StandingsQuery, describe_row
 from .tournament_serializers import TournamentSerializer, warnings_about
 
@@ -31,10 +35,14 @@ class DrawQuery(serializers.Serializer):
     draw = serializers.IntegerField(min_value=1, max_value=10_000, required=False, help_text="A draw's number.")
 
 
-class MatchQuery(DrawQuery):
-    status = serializers.ChoiceField(Match.Status.choices, required=False)
+class TournamentQuery(NamedQuery):
+    club = by_id("club")
+    status = serializers.ChoiceField(Tournament.Status.choices, required=False)
+    format = serializers.ChoiceField(Tournament.Format.choices, required=False)
+    ordering = Ordering("name", "created_at", "updated_at")
 
 
+@example({"count": 8, "bots": ["club", "master"]})
 class BotsSerializer(serializers.Serializer):
     count = serializers.IntegerField(help_text="How many entrants.")
     bots = serializers.ListField(child=serializers.ChoiceField(list(BOTS)), min_length=1, max_length=100)
@@ -43,6 +51,7 @@ class BotsSerializer(serializers.Serializer):
 class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
     queryset = Tournament.objects.select_related("group").for_listing()
     serializer_class = TournamentSerializer
+    list_query = TournamentQuery
     permission_classes = [HasTokenToWrite]
     public = Q(public=True)
 
@@ -54,7 +63,7 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
             said.setdefault("players", 2)
         tournament = Tournament(club=self.club)
         options = _apply(tournament, said)
-        del options["sure"]
+        del options["sure"], options["version"]
         tournaments.create_tournament(tournament, **options)
         return self.answer(TournamentSerializer, tournament, status.HTTP_201_CREATED)
 
@@ -68,10 +77,11 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
         tournaments.delete_tournament(self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(responses=EntrantSerializer(many=True))
+    @extend_schema(parameters=[EntrantQuery], responses=EntrantSerializer(many=True))
     @action(detail=True)
     def entrants(self, request: Request, pk: str) -> Response:
-        return self.answer_page(EntrantSerializer, with_names(self.get_object().entrants.all()))
+        entrants = self.narrowed(self.get_object().entrants.all(), EntrantQuery)
+        return self.answer_page(EntrantSerializer, with_names(entrants))
 
     @extend_schema(request=one_or_many(EntrantSerializer), responses={201: one_or_many(EntrantSerializer)})
     @entrants.mapping.post
@@ -91,6 +101,14 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
         """Enter bots. Once the first draw is published, they play the tournament out by themselves."""
         enter_bots(self.get_object(), **self.read(BotsSerializer))
         return self.answer(TournamentSerializer, self.get_object(), status.HTTP_201_CREATED)
+
+    @extend_schema(request=None, responses=TournamentSerializer)
+    @action(detail=True, methods=["post"])
+    def retry(self, request: Request, pk: str) -> Response:
+        """Let the bots play on after a failure."""
+        if (tournament := self.get_object()).job:
+            retry_job(tournament.job)
+        return self.answer(TournamentSerializer, tournament)
 
     @extend_schema(request=None, responses=TournamentSerializer)
     @action(detail=True, methods=["post"])
@@ -124,10 +142,8 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
     @extend_schema(parameters=[MatchQuery], responses=MatchSerializer(many=True))
     @action(detail=True)
     def matches(self, request: Request, pk: str) -> Response:
-        tournament, lookups = self.get_object(), {"status": "status", "draw": "leg__fixture__draw__number"}
-        asked = {lookups[name]: value for name, value in self.read_query(MatchQuery).items()}
-        matches = Match.objects.filter(group=tournament.group_id, leg__isnull=False, **asked)
-        return self.answer_page(MatchSerializer, with_sheets(matches))
+        matches = Match.objects.filter(group=self.get_object().group_id, leg__isnull=False)
+        return self.answer_page(MatchSerializer, with_sheets(self.narrowed(matches, MatchQuery)))
 
     @extend_schema(parameters=[StandingsQuery], responses=RowSerializer(many=True))
     @action(detail=True)
@@ -159,7 +175,7 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
 
 def _apply(tournament: Tournament, said: dict[str, Any]) -> dict[str, Any]:
     """Copy a body onto a tournament, and give the options that the service takes beside it."""
-    options = {"sure": said.pop("sure", False), **said.pop("group", {})}
+    options = {"sure": said.pop("sure", False), "version": said.pop("version", None), **said.pop("group", {})}
     tournament.measure_names = said.pop("measures", tournament.measure_names)
     tournament.scoring_lines = {**tournament.scoring_lines, **said.pop("scoring", {})}
     apply_setting(tournament, said)

@@ -2,6 +2,7 @@ from django.urls import path
 from rest_framework.routers import SimpleRouter
 
 from clubs.api.players import PlayerViewSet
+from clubs.api.staff import InvitationViewSet, OrganiserViewSet, OwnClubViewSet, TokenViewSet
 from matches.api.exhibitions import ExhibitionViewSet, ScheduleViewSet
 from matches.api.rounds import CheckRoundView
 
@@ -33,5 +34,12 @@ router.register("exports", ExportViewSet, "export")
 router.register("merges", MergeViewSet, "merge")
 router.register("exhibitions", ExhibitionViewSet)
 router.register("exhibition_schedules", ScheduleViewSet)
+router.register("tokens", TokenViewSet)
+router.register("invitations", InvitationViewSet)
+router.register("organisers", OrganiserViewSet)
 
-urlpatterns = [path("rounds/check/", CheckRoundView.as_view(), name="check-round"), *router.urls]
+urlpatterns = [
+    path("club/", OwnClubViewSet.as_view({"get": "retrieve", "patch": "partial_update", "delete": "destroy"})),
+    path("rounds/check/", CheckRoundView.as_view(), name="check-round"),
+    *router.urls,
+]

@@ -1,11 +1,12 @@
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from league.models import Tournament
-from matches.forms.fields import NumberField
+from matches.forms.fields import ClockField, DayField, NumberField
 from matches.forms.rules import RulesForm
 from matches.models import MatchGroup
 
@@ -51,13 +52,15 @@ class TournamentForm(RankingForm, RulesForm):
         label=_("Most tables seat"), choices=[(4, _("Four")), (3, _("Three"))], coerce=int, required=False
     )
     confirmation = forms.ChoiceField(label=_("Who confirms a finished sheet"), choices=MatchGroup.Confirmation.choices)
+    day = DayField(label=_("Date"), required=False, help_text=_("For the public page, and for calendars."))
+    time_of_day = ClockField(label=_("At"), required=False)
     sure = forms.BooleanField(label=_("Keep the questioned setting"), required=False)
 
     class Meta:
         model = Tournament
         fields = [
             *("club", "name", "format", "public", "check_in", "sign_up", "third_place", "second_final", "legs"),
-            *("last_draw_by_rank", *_NUMBERS),
+            *("last_draw_by_rank", "venue", *_NUMBERS),
         ]
         field_classes = dict.fromkeys(_NUMBERS, NumberField)
         widgets = {"format": FormatSelect}
@@ -85,6 +88,9 @@ class TournamentForm(RankingForm, RulesForm):
         )
         if tournament.pk:
             self.initial["confirmation"] = tournament.group.confirmation
+        if tournament.starts_at:
+            start = tournament.starts_at.astimezone(tournament.club.zone)
+            self.initial.update({"day": start.date(), "time_of_day": start.time().replace(second=0, microsecond=0)})
 
     def is_questioned(self) -> bool:
         return self.has_error("draws") or self.has_error("groups") or self.has_error("qualifiers")
@@ -93,6 +99,13 @@ class TournamentForm(RankingForm, RulesForm):
         said = super().clean()
         if self.errors:
             return said
+        if bool(said["day"]) != (said["time_of_day"] is not None):
+            self.add_error("time_of_day" if said["day"] else "day", _("Give both the date and the time, or neither."))
+            return said
+        if {"day", "time_of_day"}.intersection(self.changed_data):
+            self.instance.starts_at = said["day"] and datetime.combine(
+                said["day"], said["time_of_day"], said["club"].zone
+            )
         table = _ENTRIES[said["entry"]][1]
         if said["format"] == Format.ROTATING_PARTNERS:
             table = _ENTRIES["pairs"][1]

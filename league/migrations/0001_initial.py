@@ -3,6 +3,8 @@ import django.db.models.functions.comparison
 import django.utils.timezone
 from django.db import migrations, models
 
+import clubs.models.players
+import clubs.models.tracked
 import league.models.entrants
 import matches.models.matches
 
@@ -55,6 +57,7 @@ class Migration(migrations.Migration):
             name="Entrant",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("seed", models.PositiveIntegerField(blank=True, null=True, verbose_name="seed")),
                 ("home_club", models.CharField(blank=True, max_length=100, verbose_name="plays for")),
                 ("checked_in", models.BooleanField(default=False, verbose_name="checked in")),
@@ -166,6 +169,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "starts_at",
+                    models.DateTimeField(db_index=True, help_text="Null where it has no date of its own.", null=True),
+                ),
+                (
+                    "postponed",
+                    models.BooleanField(default=False, help_text="Its date is off, and no new one has been agreed."),
+                ),
+                ("moves", models.PositiveSmallIntegerField(default=0, help_text="How often its date has changed.")),
+                (
                     "draw",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="fixtures", to="league.draw"
@@ -252,6 +264,7 @@ class Migration(migrations.Migration):
             name="Pair",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 (
                     "name",
                     models.CharField(
@@ -259,6 +272,13 @@ class Migration(migrations.Migration):
                         help_text="Without one, a pair goes by its players' names.",
                         max_length=100,
                         verbose_name="name",
+                    ),
+                ),
+                ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
+                (
+                    "handle",
+                    models.CharField(
+                        default=clubs.models.players.new_handle, editable=False, max_length=12, unique=True
                     ),
                 ),
                 (
@@ -409,7 +429,24 @@ class Migration(migrations.Migration):
             name="Team",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "venue",
+                    models.CharField(
+                        blank=True,
+                        help_text="Where it plays at home. Teams may share one.",
+                        max_length=100,
+                        verbose_name="venue",
+                    ),
+                ),
+                ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
+                (
+                    "handle",
+                    models.CharField(
+                        default=clubs.models.players.new_handle, editable=False, max_length=12, unique=True
+                    ),
+                ),
                 (
                     "club",
                     models.ForeignKey(
@@ -457,10 +494,14 @@ class Migration(migrations.Migration):
             name="Tournament",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("rule_lines", models.JSONField(default=matches.models.matches.express_rules)),
                 ("players", models.PositiveSmallIntegerField(default=4)),
                 ("pairs", models.BooleanField(default=True)),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
+                ("starts_at", models.DateTimeField(blank=True, null=True, verbose_name="starts at")),
+                ("venue", models.CharField(blank=True, max_length=100, verbose_name="venue")),
                 (
                     "format",
                     models.CharField(
@@ -582,6 +623,7 @@ class Migration(migrations.Migration):
             name="SignUp",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("name", models.CharField(max_length=100)),
                 ("partner", models.CharField(blank=True, max_length=100)),
                 ("home_club", models.CharField(blank=True, max_length=100)),

@@ -81,6 +81,9 @@ class Fixture(models.Model):
     length = models.PositiveSmallIntegerField(default=1, help_text="Its matches, or the most there can be.")
     repeats = models.BooleanField(default=False, help_text="It repeats a meeting that the format tries to avoid.")
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
+    starts_at = models.DateTimeField(null=True, db_index=True, help_text="Null where it has no date of its own.")
+    postponed = models.BooleanField(default=False, help_text="Its date is off, and no new one has been agreed.")
+    moves = models.PositiveSmallIntegerField(default=0, help_text="How often its date has changed.")
 
     class Meta:
         ordering = ["pk"]

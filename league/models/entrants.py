@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Player, Signed
+from clubs.models import Player, Signed, Tracked
 from clubs.text import NAME_LENGTH
 
 from .sides import Pair, Team
@@ -15,7 +15,7 @@ def draw_lot() -> int:
     return secrets.randbits(62)
 
 
-class Entrant(models.Model):
+class Entrant(Tracked):
     """A player, a pair or a team in one tournament. Leaving is an `Absence`, never a deletion."""
 
     SEED_ORDER = (models.F("seed").asc(nulls_last=True), "pk")

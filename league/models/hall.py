@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from clubs.models import Tracked
 from clubs.text import NAME_LENGTH, REASON_LENGTH
 
 from .tournaments import Tournament
@@ -20,7 +21,7 @@ class Announcement(models.Model):
         return self.text
 
 
-class SignUp(models.Model):
+class SignUp(Tracked):
     """A request for a place. Being on the waiting list isn't stored: it follows from the cap and the order."""
 
     class Status(models.TextChoices):

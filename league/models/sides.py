@@ -2,30 +2,34 @@
 
 from django.db import models
 from django.db.models.functions import Greatest, Least
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Club, Player
+from clubs.models import Club, Player, SortName, Tracked, TrackedQuerySet
+from clubs.models.players import handle_field
 from clubs.text import NAME_LENGTH
 
 
-class PairQuerySet(models.QuerySet["Pair"]):
+class PairQuerySet(TrackedQuerySet["Pair"]):
     def of_people(self) -> "PairQuerySet":
         """Without those that were made of bots for one rehearsal."""
         return self.filter(first__bot="")
 
 
-class TeamQuerySet(models.QuerySet["Team"]):
+class TeamQuerySet(TrackedQuerySet["Team"]):
     def of_people(self) -> "TeamQuerySet":
         return self.exclude(roster__player__bot__gt="")
 
 
-class Pair(models.Model):
+class Pair(Tracked):
     club = models.ForeignKey(Club, models.CASCADE, related_name="pairs", verbose_name=_("club"))
     first = models.ForeignKey(Player, models.RESTRICT, related_name="+", verbose_name=_("player"))
     second = models.ForeignKey(Player, models.RESTRICT, related_name="+", verbose_name=_("partner"))
     name = models.CharField(
         _("name"), max_length=NAME_LENGTH, blank=True, help_text=_("Without one, a pair goes by its players' names.")
     )
+    sort_name = SortName()
+    handle = handle_field()
 
     objects = PairQuerySet.as_manager()
 
@@ -54,9 +58,14 @@ class Pair(models.Model):
         return [self.first_id, self.second_id]
 
 
-class Team(models.Model):
+class Team(Tracked):
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    venue = models.CharField(
+        _("venue"), max_length=NAME_LENGTH, blank=True, help_text=_("Where it plays at home. Teams may share one.")
+    )
+    sort_name = SortName()
+    handle = handle_field()
 
     objects = TeamQuerySet.as_manager()
 
@@ -66,6 +75,9 @@ class Team(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_calendar_url(self) -> str:
+        return reverse("team-calendar", args=[self.handle])
 
     @property
     def player_ids(self) -> list[int]:

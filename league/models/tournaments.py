@@ -3,19 +3,19 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Club, Job
+from clubs.models import Club, Job, SortName, Tracked, TrackedQuerySet
 from clubs.text import NAME_LENGTH
 from league.ranking.measures import PRESETS, Measure
 from league.ranking.scoring import ByeCounts, Scoring
 from matches.models import MatchGroup, Setting
 
 
-class TournamentQuerySet(models.QuerySet["Tournament"]):
+class TournamentQuerySet(TrackedQuerySet["Tournament"]):
     def for_listing(self) -> "TournamentQuerySet":
         return self.select_related("club").annotate(entrant_count=models.Count("entrants")).order_by("-pk")
 
 
-class Tournament(Setting):
+class Tournament(Setting, Tracked):
     class Format(models.TextChoices):
         KNOCKOUT = "knockout", _("Knockout")
         ROUND_ROBIN = "round_robin", _("Round robin")
@@ -41,6 +41,9 @@ class Tournament(Setting):
         Job, models.SET_NULL, null=True, editable=False, related_name="tournament", help_text="Set if bots play it."
     )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    sort_name = SortName()
+    starts_at = models.DateTimeField(_("starts at"), null=True, blank=True)
+    venue = models.CharField(_("venue"), max_length=NAME_LENGTH, blank=True)
     format = models.CharField(_("format"), max_length=20, choices=Format, default=Format.KNOCKOUT)
     public = models.BooleanField(_("anybody may watch"), default=True)
     check_in = models.BooleanField(_("draw only those who have checked in"), default=False)

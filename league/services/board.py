@@ -70,6 +70,9 @@ class Card:
     state: str
     turn: int
     penalised: bool
+    starts_at: datetime | None
+    postponed: bool
+    moves: int
     queued: bool = False
     """Set only by `on_the_floor`."""
     sides: list[Side] = field(default_factory=list)
@@ -94,6 +97,11 @@ class Card:
     @property
     def is_bye(self) -> bool:
         return sum(side.pending or bool(side.entrants) for side in self.sides) < 2
+
+    @property
+    def venue(self) -> str:
+        """The home side's."""
+        return next((listed.venue for side in self.sides[:1] for listed in side.entrants), "")
 
     @property
     def is_forfeit(self) -> bool:
@@ -132,7 +140,8 @@ def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **look
     fixtures = tournament.fixtures.filter(Q() if drafts else Q(draw__published_at__isnull=False), **lookups)
     penalties = Penalty.objects.filter(leg__fixture=OuterRef("pk"), leg__discarded=False, reversed_at=None)
     rows = fixtures.annotate(penalised=Exists(penalties.exclude(kind=Penalty.Kind.WARNING))).values_list(
-        "pk", "draw__number", "section", "group", "table", "length", "repeats", "state", "turn", "penalised"
+        *("pk", "draw__number", "section", "group", "table", "length", "repeats", "state", "turn", "penalised"),
+        *("starts_at", "postponed", "moves"),
     )
     cards = {row[0]: Card(row[0], row[1], Section(row[2]), *row[3:]) for row in rows}
     _add_sides(cards, fixtures, roll)

@@ -34,7 +34,7 @@ def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
         if entrant.pair_id:
             first, second = (member.player for member in entrant.members.all())
             [entrant.pair] = pairs_of(tournament.club, [(first, second, "")])
-            entrant.save(update_fields=["pair"])
+        entrant.save(update_fields=["pair"])
         unstarted = Seat.objects.filter(match__group=tournament.group_id, match__started_at=None, player=leaving)
         for seat in unstarted.select_related("match"):
             seating.substitute(seat.match, seat.number, joining.pk)
@@ -47,6 +47,7 @@ def add_player(entrant: Entrant, joining: Player) -> None:
             raise Conflict("not_a_team", _("Only a team can take on another player."))
         check_may_enter(entrant.tournament, [joining.pk])
         issue_player_links(joining.club_id, [entrant.members.create(tournament=entrant.tournament, player=joining)])
+        entrant.save(update_fields=["updated_at"])
         note_in(entrant.tournament, gettext_noop("Added %(name)s to %(team)s"), name=joining.name, team=str(entrant))
 
 

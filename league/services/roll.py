@@ -15,6 +15,7 @@ class Listed:
     checked_in: bool
     lot: int
     paid: bool = False
+    venue: str = ""
     absences: list[Absence] = field(default_factory=list)
 
     @property
@@ -40,9 +41,9 @@ def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> R
     if only is not None:
         rows = rows.filter(pk__in=only)
     roll = {
-        pk: Listed(pk, player or team or pair or f"{first} / {second}", seed, home_club, checked_in, lot, paid)
-        for pk, seed, home_club, checked_in, lot, paid, player, team, pair, first, second in rows.values_list(
-            "pk", "seed", "home_club", "checked_in", "lot", "paid", *names
+        pk: Listed(pk, player or team or pair or f"{first} / {second}", *details, venue=venue or "")
+        for pk, player, team, pair, first, second, venue, *details in rows.values_list(
+            "pk", *names, "team__venue", "seed", "home_club", "checked_in", "lot", "paid"
         )
     }
     for absence in Absence.objects.filter(entrant__tournament=tournament):

@@ -1,6 +1,7 @@
 """Questioning a tournament's settings when they are made, and not on the night."""
 
 from dataclasses import fields
+from datetime import date
 
 from django.utils.translation import gettext as _
 
@@ -42,6 +43,8 @@ def check_settings(tournament: Tournament) -> None:
         if (value := getattr(tournament, name)) is not None and not least <= value <= most:
             message = _("Choose a number from %(least)d to %(most)d.") % {"least": least, "most": most}
             raise Refused("out_of_range", message, name)
+    if tournament.starts_at:
+        check_year(tournament.starts_at, "starts_at")
     _check_table(tournament)
     for name in ("best_of", "final_best_of"):
         if (value := getattr(tournament, name) or 1) % 2 == 0:
@@ -54,6 +57,11 @@ def check_settings(tournament: Tournament) -> None:
         raise Refused("playoff_of_one", _("A playoff needs two qualifiers or more."), "qualifiers")
     _check_measures(tournament.measure_names)
     _check_scoring(tournament.scoring_lines)
+
+
+def check_year(day: date, field: str) -> None:
+    if not 1900 <= day.year < 3000:
+        raise Refused("bad_date", _("Choose a date between the years 1900 and 2999."), field)
 
 
 def fill_in_settings(tournament: Tournament, entrants: int) -> None:

@@ -15,13 +15,13 @@ from .changing import changing, check_not_finished, has_draws_left, note_in
 from .settings import SHAPE, check_fits_field, check_settings, fill_in_settings
 from .settling import rebuild, settle
 
-_COSMETIC = {"name", "public", "sign_up", "cap"}
+_COSMETIC = {"name", "public", "sign_up", "cap", "starts_at", "venue"}
 _CALLED = {"rule_lines": "rules", "scoring_lines": "scoring", "measure_names": "measures"}
 
 
 @transaction.atomic
 def create_tournament(tournament: Tournament, *, confirmation: str = MatchGroup.Confirmation.OPPONENTS) -> Tournament:
-    tournament.name = clean_text(tournament.name)
+    _clean_names(tournament)
     check_settings(tournament)
     tournament.group = MatchGroup.objects.create(club=tournament.club, confirmation=confirmation)
     tournament.save()
@@ -29,13 +29,17 @@ def create_tournament(tournament: Tournament, *, confirmation: str = MatchGroup.
     return tournament
 
 
-def update_tournament(edited: Tournament, *, confirmation: str | None = None, sure: bool = False) -> Tournament:
+def update_tournament(
+    edited: Tournament, *, confirmation: str | None = None, sure: bool = False, version: int | None = None
+) -> Tournament:
     """Store an edited copy's settings. Matches that have started keep their rules."""
-    edited.name = clean_text(edited.name)
+    _clean_names(edited)
     check_settings(edited)
     tournament = Tournament.objects.get(pk=edited.pk)
     settings = [field.attname for field in Tournament._meta.concrete_fields if field.editable]
     with changing(tournament, keep_draft=True):
+        if version not in (None, tournament.version):
+            raise Conflict("stale", _("The tournament has changed since you read it. Read it again."), "version")
         if tournament.status != Tournament.Status.ENTRIES:
             fill_in_settings(edited, tournament.entrants.count())
         changed = {name for name in settings if getattr(tournament, name) != getattr(edited, name)}
@@ -95,6 +99,11 @@ def delete_tournament(tournament: Tournament) -> None:
     Pair.objects.filter(first__in=bots).delete()
     Team.objects.filter(roster__player__in=bots).delete()
     Player.objects.filter(pk__in=bots).delete()
+
+
+def _clean_names(tournament: Tournament) -> None:
+    tournament.name = clean_text(tournament.name)
+    tournament.venue = clean_text(tournament.venue, field="venue", required=False)
 
 
 def _set_stopped(tournament: Tournament, stopped: bool) -> None:

@@ -1,5 +1,6 @@
 """Settings for both ways to run. With no environment set, everything lives in one data folder."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -38,6 +39,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "corsheaders",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -46,6 +48,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "django.middleware.http.ConditionalGetMiddleware",
     "league.site.middleware.refuse_nul_in_address",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -121,11 +125,30 @@ CELERY_BEAT_SCHEDULE = {
         "league.tasks.wake_rehearsals": 3,
         "clubs.tasks.send_due_jobs": 2,
         "league.tasks.drop_old_uploads": 3600,
+        "league.site.tasks.drop_old_replays": 3600,
         "league.site.tasks.purge_consumed_messages": 600,
     }.items()
 }
 
+# Counters that all web processes share. On one laptop there is one such process, so its memory will do.
+_CACHE_URL = env.str("TRANCA_CACHE_URL", CELERY_BROKER_URL if CELERY_BROKER_URL.startswith("redis") else "")
+CACHES: dict[str, dict[str, Any]] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+if _CACHE_URL:
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": _CACHE_URL,
+        "KEY_PREFIX": f"tranca-{hashlib.sha256(f'cache{SECRET_KEY}'.encode()).hexdigest()[:8]}",
+        "OPTIONS": {"socket_connect_timeout": 0.2, "socket_timeout": 0.2},
+    }
+
+RATE_LIMIT_TOKEN = env.int("TRANCA_RATE_LIMIT_TOKEN", 60_000)
+RATE_LIMIT_ADDRESS = env.int("TRANCA_RATE_LIMIT_ADDRESS", 120_000)
+CORS_URLS_REGEX = r"^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = True  # The API reads no cookie, so another site's script can do only what its own token can.
+CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Idempotent-Replayed", "Retry-After"]
 REST_FRAMEWORK = {
+    "DEFAULT_THROTTLE_CLASSES": ["clubs.api.limits.PerMinute"],
     "DEFAULT_AUTHENTICATION_CLASSES": ["clubs.api.access.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["clubs.api.access.HasToken"],
     "DEFAULT_PARSER_CLASSES": ["clubs.api.parsers.JSONParser"],

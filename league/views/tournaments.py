@@ -134,12 +134,10 @@ def champions(tournament: Tournament, ranked: Standings) -> list[str]:
 
 
 def _bracket(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    def context() -> dict[str, Any]:
-        ranked = Standings(tournament)
-        cards = cards_of(tournament, ranked.roll, draw__is_knockout=True)
-        return {
-            "brackets": layout.brackets(cards, layout.Stages(tournament)),
-            "champions": champions(tournament, ranked),
-        }
+    return tournament_page(request, tournament, "bracket", lambda: bracket_shown(tournament))
 
-    return tournament_page(request, tournament, "bracket", context)
+
+def bracket_shown(tournament: Tournament) -> dict[str, Any]:
+    ranked = Standings(tournament)
+    cards = cards_of(tournament, ranked.roll, draw__is_knockout=True)
+    return {"brackets": layout.brackets(cards, layout.Stages(tournament)), "champions": champions(tournament, ranked)}

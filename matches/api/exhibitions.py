@@ -10,7 +10,9 @@ from rest_framework.response import Response
 
 from clubs.api.access import HasTokenToWrite
 from clubs.api.base import ClubViewSet, PageUrl
+from clubs.api.filters import ListQuery, TrackedQuery, by_id, since
 from clubs.api.players import NameField
+from clubs.api.schema import example
 from clubs.services.jobs import retry_job
 from matches.bots import BOTS
 from matches.models import Exhibition, ExhibitionSchedule
@@ -19,6 +21,11 @@ from matches.services.ladder import ladder
 from matches.services.timetable import read_when, set_times
 
 from .rules import SettingSerializer, apply_setting
+
+
+class ExhibitionQuery(ListQuery):
+    schedule = by_id("schedule")
+    updated_since = since("match__updated_at")
 
 
 class ExhibitionSerializer(serializers.ModelSerializer):
@@ -44,6 +51,7 @@ class RungSerializer(serializers.Serializer):
 class ExhibitionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
     queryset = Exhibition.objects.select_related("schedule", "match", "job")
     serializer_class = ExhibitionSerializer
+    list_query = ExhibitionQuery
     permission_classes = [HasTokenToWrite]
     club_path = "schedule__club"
     public = Q(schedule__public=True)
@@ -62,6 +70,7 @@ class ExhibitionViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
         return self.answer_page(RungSerializer, ladder())
 
 
+@example({"name": "Master class", "bots": ["master", "club", "master", "club"], "when": "Fridays at 19:00"})
 class ScheduleSerializer(SettingSerializer):
     name = NameField()
     bots = serializers.ListField(child=serializers.ChoiceField(list(BOTS)), max_length=4, help_text="One to a seat.")
@@ -78,7 +87,7 @@ class ScheduleSerializer(SettingSerializer):
         model = ExhibitionSchedule
         fields = [
             *("id", "name", "bots", *SettingSerializer.SETTING, "when", "starts_at", "repeat", "pace", "paused"),
-            *("cancelled", "public", "next_at", "next_times"),
+            *("cancelled", "public", "next_at", "next_times", "updated_at"),
         ]
 
 
@@ -94,6 +103,7 @@ def _apply(schedule: ExhibitionSchedule, said: dict[str, Any]) -> None:
 class ScheduleViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
     queryset = ExhibitionSchedule.objects.select_related("club")
     serializer_class = ScheduleSerializer
+    list_query = TrackedQuery
 
     def create(self, request: Request) -> Response:
         schedule = ExhibitionSchedule(club=self.club, starts_at=timezone.now())

@@ -3,11 +3,12 @@
 from typing import Any
 
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field
-from rest_framework import permissions, serializers, status
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from clubs.api.access import Anybody
 from clubs.api.errors import ErrorSerializer
 from clubs.errors import Refused
 from matches.engine import Ending, RoundReport, answer, read_report, read_rules
@@ -84,7 +85,8 @@ def read_for_match(body: Any, match: Match) -> RoundReport:
 
 
 class CheckRoundView(APIView):
-    permission_classes = [permissions.AllowAny]
+    permission_classes = [Anybody]
+    holds_secrets = False
 
     @extend_schema(
         request=LooseReportSerializer,

@@ -9,6 +9,7 @@ from matches.models import ExhibitionSchedule
 from matches.models.exhibitions import WEEKDAYS
 from matches.services.timetable import WEEKDAY_NAMES, set_times
 
+from .fields import ClockField, DayField
 from .rules import RulesForm
 
 TABLES = {
@@ -31,18 +32,9 @@ class ScheduleForm(RulesForm):
         label=_("When"),
         choices=[("once", _("Once")), ("daily", _("Every day")), *zip(WEEKDAY_NAMES, WEEKDAYS, strict=True)],
     )
-    day = forms.DateField(
-        label=_("On"),
-        required=False,
-        help_text=_("Empty: the next time that it comes round."),
-        widget=forms.DateInput({"type": "date", "data-shown-for": "once"}, "%Y-%m-%d"),
-    )
-    time = forms.TimeField(
-        label=_("At"),
-        required=False,
-        help_text=_("By the club's clock. Empty: now."),
-        widget=forms.TimeInput({"type": "time"}, "%H:%M"),
-    )
+    day = DayField(label=_("On"), required=False, help_text=_("Empty: the next time that it comes round."))
+    day.widget.attrs["data-shown-for"] = "once"
+    time = ClockField(label=_("At"), required=False, help_text=_("By the club's clock. Empty: now."))
 
     class Meta:
         model = ExhibitionSchedule

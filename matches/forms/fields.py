@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from clubs.text import plain_digits
 from matches.engine import Refusal
 from matches.engine.reading import read_number
 
@@ -23,3 +24,27 @@ class NumberField(forms.IntegerField):
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"inputmode": "numeric", "autocomplete": "off"}
+
+
+class DayField(forms.DateField):
+    """As a browser's date box sends it, or with the day first. The digits may be of any script."""
+
+    input_formats = ["%Y-%m-%d", "%d/%m/%Y", "%d-%m-%Y", "%d.%m.%Y"]
+    default_error_messages = {"invalid": _("Write the date like 2026-12-25.")}
+
+    def __init__(self, **kwargs: Any):
+        super().__init__(widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"), **kwargs)
+
+    def strptime(self, value: str, format: str) -> Any:
+        return super().strptime(plain_digits(value), format)
+
+
+class ClockField(forms.TimeField):
+    input_formats = ["%H:%M", "%H:%M:%S", "%H.%M"]
+    default_error_messages = {"invalid": _("Write the time like 19:30.")}
+
+    def __init__(self, **kwargs: Any):
+        super().__init__(widget=forms.TimeInput({"type": "time"}, "%H:%M"), **kwargs)
+
+    def strptime(self, value: str, format: str) -> Any:
+        return super().strptime(plain_digits(value), format)

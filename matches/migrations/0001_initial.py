@@ -17,6 +17,7 @@ class Migration(migrations.Migration):
             name="ExhibitionSchedule",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("rule_lines", models.JSONField(default=matches.models.matches.express_rules)),
                 ("players", models.PositiveSmallIntegerField(default=4)),
                 ("pairs", models.BooleanField(default=True)),
@@ -76,6 +77,7 @@ class Migration(migrations.Migration):
             name="Match",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
                 ("rule_lines", models.JSONField(default=matches.models.matches.express_rules)),
                 ("players", models.PositiveSmallIntegerField(default=4)),
                 ("pairs", models.BooleanField(default=True)),

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Club, Job
+from clubs.models import Club, Job, Tracked
 from clubs.text import NAME_LENGTH
 
 from .matches import Match, Setting
@@ -15,7 +15,7 @@ PACES = [(0, _("At once")), (2, _("Brisk: a move every 2 seconds")), (4, _("Easy
 WEEKDAYS = [_("Mondays"), _("Tuesdays"), _("Wednesdays"), _("Thursdays"), _("Fridays"), _("Saturdays"), _("Sundays")]
 
 
-class ExhibitionSchedule(Setting):
+class ExhibitionSchedule(Setting, Tracked):
     """Which bots play, and when."""
 
     class Repeat(models.TextChoices):

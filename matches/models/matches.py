@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from clubs.actors import Actor
-from clubs.models import Club, Player
+from clubs.models import Club, Player, Tracked
 from matches.engine import EXPRESS, Rules, Sheet, Table, read_rules
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class MatchGroup(models.Model):
         return f"Match group {self.pk}"
 
 
-class Match(Setting):
+class Match(Setting, Tracked):
     """One table's score sheet. `points`, `winner` and the status follow from its rounds and totals."""
 
     class Status(models.TextChoices):

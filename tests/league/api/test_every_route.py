@@ -2,17 +2,20 @@ import re
 
 import pytest
 from django.db import transaction
+from rest_framework.serializers import RelatedField, Serializer
 
+from clubs.api.base import OwnId
 from tests.routes import furnish, routes
 
 WRITES = ("POST", "PUT", "PATCH", "DELETE")
+OPEN_TO_ALL = ("/api/v1/schema/", "/api/v1/docs/", "/api/v1/rounds/check/")
 FIELDS = [
     *("name", "format", "players", "pairs", "rules", "target", "draws", "measures"),
     *("scoring", "pair", "player", "team", "seed", "points", "number", "winner"),
     *("pips", "left", "reason", "version", "report_id", "side", "absent", "entrants"),
     *("tables", "draw", "joining", "leaving", "bots", "starts_at", "home_club", "best_of"),
     *("confirmation", "email", "do", "minutes", "kind", "entrant", "text", "tournament"),
-    *("partner", "fixed_table", "cap"),
+    *("partner", "fixed_table", "cap", "venue", "rounds", "role", "time_zone", "read_only"),
 ]
 NONSENSE = [None, True, -1, 10**30, 1.5, "", "a\0b", "\ud800", [], [None], [10**30, 1], [[]], {}, {"a": {}}]
 PLAUSIBLE = {
@@ -50,22 +53,63 @@ def test_another_club_and_a_stranger_can_write_nothing_and_read_only_what_is_pub
                 assert response.status_code in (401, 404, 405) or not names_an_object, address
 
 
-def test_another_clubs_ids_are_unknown_inside_a_body(club, other_club, other_api, night):
+def test_token_that_only_reads_changes_nothing_and_sees_no_link_or_secret(club, api, reading_api):
+    secret = set()
+    for address, _names_an_object in routes("api/v1/", furnish(club, public=False)):
+        for method in WRITES if address not in OPEN_TO_ALL else ():
+            assert tried(reading_api, method, address).status_code == 403, (method, address)
+        read, written = tried(reading_api, "GET", address), tried(api, "GET", address)
+        assert not re.search(rb"/[stpc]/[\w-]{24}|whsec_", read.getvalue()), address
+        if read.status_code != written.status_code:
+            secret.add(re.sub(r"/api/v1/|\d+/", "", address))
+    assert secret == {"entrants/private/", "tokens/", "invitations/"}
+
+
+def test_session_of_an_organiser_or_a_scorekeeper_opens_nothing_in_the_api(club, desk, public_api):
+    for address, _names_an_object in routes("api/v1/", furnish(club, public=False)):
+        for method in ("GET", "POST"):
+            signed_in = desk.generic(method, address, b"{}" * (method == "POST"), "application/json")
+            assert signed_in.status_code == tried(public_api, method, address).status_code, address
+
+
+def test_another_clubs_ids_are_unknown_inside_a_body(club, other_club, other_api):
     ours, theirs = furnish(club, public=True), furnish(other_club, public=True)
-    for address, body in {
+    match, entrant = f"matches/{theirs['match']}", f"entrants/{theirs['entrants']}"
+    sent = {
         "pairs/": {"players": [theirs["player"], ours["player"]]},
         "teams/": {"name": "A", "players": [ours["player"]]},
         f"tournaments/{theirs['tournament']}/entrants/": {"pair": ours["pair"]},
-        f"entrants/{theirs['entrants']}/replace/": {"leaving": theirs["player"], "joining": ours["player"]},
-        f"matches/{theirs['match']}/penalties/": {"entrant": ours["entrants"], "kind": "warning", "reason": "talk"},
+        f"{entrant}/replace/": {"leaving": theirs["player"], "joining": ours["player"]},
+        f"{entrant}/new_link/": {"player": ours["player"]},
+        f"{match}/penalties/": {"entrant": ours["entrants"], "kind": "warning", "reason": "talk"},
+        f"{match}/line_up/": {"side": 1, "players": [theirs["player"], ours["player"]]},
         f"sign_ups/{theirs['sign_ups']}/approve/": {"partner": ours["sign_ups"]},
         "merges/": {"keep": theirs["player"], "duplicate": ours["player"]},
         f"imports/?kind=entrants&tournament={ours['tournament']}": {},
         "announcements/": {"tournament": ours["tournament"], "text": "Go home"},
         f"draws/{theirs['draws']}/swap/": {"entrants": [theirs["entrants"], ours["entrants"]]},
-        f"fixtures/{theirs['fixtures']}/forfeit/": {"absent": [ours["entrants"]]},
-    }.items():
-        other_api.post(address, body, status=400)
+    }
+    for address, body in sent.items():
+        assert [error["code"] for error in other_api.post(address, body, status=400)["errors"]] == ["does_not_exist"]
+    other_api.post(f"fixtures/{theirs['fixtures']}/forfeit/", {"absent": [ours["entrants"]]}, status=400)
+    other_api.get(f"exports/?what=results&tournament={ours['tournament']}", status=400)
+    for path in ("matches", "penalties", "sign_ups", "announcements"):
+        assert other_api.get(f"{path}/?tournament={ours['tournament']}")["results"] == []
+
+
+def test_every_id_that_any_body_can_hold_is_looked_up_in_the_callers_club(public_api):
+    """So that a route which the test above doesn't know can't forget."""
+    described = public_api.get("schema/")["components"]["schemas"]
+    bodies = {name.removeprefix("Patched").replace("Request", "Serializer") for name in described if "Request" in name}
+    read = [kind for kind in _all_kinds(Serializer) if kind.__name__ in bodies]
+    fields = [(kind, getattr(field, "child", field)) for kind in read for field in kind().fields.values()]
+    related = [(kind, field) for kind, field in fields if isinstance(field, RelatedField) and not field.read_only]
+    assert len(related) > 10
+    assert [(kind.__name__, field.field_name) for kind, field in related if not isinstance(field, OwnId)] == []
+
+
+def _all_kinds(base):
+    return [kind for below in base.__subclasses__() for kind in (below, *_all_kinds(below))]
 
 
 def writable(api, club):

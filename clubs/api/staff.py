@@ -1,0 +1,125 @@
+"""The club itself, and who can get into it."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.models import Club, Invitation, Membership, Token
+from clubs.models.keys import digest_of
+from clubs.services import accounts, clubs, tokens
+
+from .base import ClubViewSet, PageUrl
+from .players import NameField
+from .schema import example
+
+
+@example({"name": "Club Doble Seis", "time_zone": "America/Santo_Domingo"})
+class ClubSerializer(serializers.ModelSerializer):
+    name = NameField()
+    url = PageUrl()
+
+    class Meta:
+        model = Club
+        fields = ["id", "name", "time_zone", "is_demo", "url"]
+
+
+class OwnClubViewSet(ClubViewSet):
+    """The token's own club."""
+
+    serializer_class = ClubSerializer
+
+    def retrieve(self, request: Request) -> Response:
+        return self.answer(ClubSerializer, self.club)
+
+    def partial_update(self, request: Request) -> Response:
+        return self.answer(ClubSerializer, clubs.update_club(self.club, **self.read(ClubSerializer, partial=True)))
+
+    def destroy(self, request: Request) -> Response:
+        """Remove the demo club, with this token. No other club can be removed."""
+        clubs.remove_demo(self.club)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class TokenSerializer(serializers.ModelSerializer):
+    name = NameField()
+
+    class Meta:
+        model = Token
+        fields = ["id", "name", "read_only", "created_at", "last_used_at"]
+        read_only_fields = ["created_at", "last_used_at"]
+
+
+@example({"name": "Our website", "read_only": True})
+class NewTokenSerializer(TokenSerializer):
+    secret = serializers.CharField(read_only=True, allow_null=True, help_text="Shown this once. Null in a replay.")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "secret"]
+
+
+class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+    queryset = Token.objects.filter(revoked_at=None)
+    serializer_class = TokenSerializer
+    holds_secrets = True
+
+    @extend_schema(request=NewTokenSerializer, responses={201: NewTokenSerializer})
+    def create(self, request: Request) -> Response:
+        secret = tokens.create_token(self.club, **self.read(TokenSerializer))
+        made = Token.objects.get(digest=digest_of(secret))
+        return self.answer(TokenSerializer, made, status.HTTP_201_CREATED, secret=secret)
+
+    def perform_destroy(self, instance: Any) -> None:
+        tokens.revoke_token(instance)
+
+
+class InvitationSerializer(serializers.ModelSerializer):
+    name = NameField()
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "name", "role", "expires_at"]
+        read_only_fields = ["expires_at"]
+
+
+@example({"name": "Rosa", "role": "scorekeeper"})
+class NewInvitationSerializer(InvitationSerializer):
+    secret = serializers.URLField(read_only=True, allow_null=True, help_text="The link to send them, shown this once.")
+
+    class Meta(InvitationSerializer.Meta):
+        fields = [*InvitationSerializer.Meta.fields, "secret"]
+
+
+class InvitationViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+    queryset = Invitation.objects.filter(used_at=None)
+    serializer_class = InvitationSerializer
+    holds_secrets = True
+
+    @extend_schema(request=NewInvitationSerializer, responses={201: NewInvitationSerializer})
+    def create(self, request: Request) -> Response:
+        path = accounts.invite(self.club, **self.read(InvitationSerializer))
+        made = Invitation.objects.opened_by(path.split("/")[-2]).get()
+        return self.answer(InvitationSerializer, made, status.HTTP_201_CREATED, secret=request.build_absolute_uri(path))
+
+    def perform_destroy(self, instance: Any) -> None:
+        accounts.withdraw_invitation(instance)
+
+
+class OrganiserSerializer(serializers.ModelSerializer):
+    name = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Membership
+        fields = ["id", "name", "role"]
+
+
+class OrganiserViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+    """The club's organisers and scorekeepers."""
+
+    queryset = Membership.objects.select_related("user")
+    serializer_class = OrganiserSerializer
+
+    def perform_destroy(self, instance: Any) -> None:
+        accounts.remove_organiser(instance)

@@ -1,0 +1,35 @@
+"""Doing what a request asks once, however often it is sent."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubs.errors import Conflict
+from clubs.models import Replay, Token
+
+KEPT_FOR = timedelta(days=1)
+
+
+@transaction.atomic
+def once(token: Token, key: str, fingerprint: str, work: Callable[[], tuple[int, str]]) -> Replay | None:
+    """Do the work and keep its status and body, or give the answer that was kept for this key.
+
+    The key is stored in the work's own transaction, so a twin that arrives meanwhile waits for it, and a crash leaves
+    neither. A refusal changes nothing, and doesn't use the key up.
+    """
+    kept, is_new = token.replays.get_or_create(key=key, defaults={"fingerprint": fingerprint})
+    if not is_new:
+        if kept.fingerprint != fingerprint:
+            raise Conflict("key_reused", _("That Idempotency-Key was used for another request. Make a new one."))
+        return kept
+    kept.status, kept.body = work()
+    kept.save(update_fields=["status", "body"])
+    transaction.set_rollback(kept.status >= 400)
+    return None
+
+
+def drop_old_replays() -> None:
+    Replay.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()

@@ -1,0 +1,54 @@
+"""Schemathesis sends what the OpenAPI schema allows and what it forbids. Every answer has to be as the schema says."""
+
+import re
+
+import pytest
+import schemathesis
+from django.core.signals import request_finished, request_started
+from django.core.wsgi import get_wsgi_application
+from django.db import close_old_connections, transaction
+from hypothesis import HealthCheck, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+from clubs.services.tokens import create_token
+from tests.routes import furnish
+
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+
+pytestmark = pytest.mark.fuzz
+
+
+@pytest.fixture
+def api_schema(db):
+    """The application runs in this process, inside the test's transaction, with no worker to deliver any webhook."""
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    config = schemathesis.Config.from_dict({"seed": 66, "generation": {"mode": "all", "database": "none"}})
+    yield schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application(), config=config)
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
+
+
+@pytest.fixture
+def caller(club):
+    return furnish(club, public=True), {"Authorization": f"Bearer {create_token(club, 'Schemathesis')}"}
+
+
+@schemathesis.pytest.from_fixture("api_schema").parametrize()
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+def test_answers_match_the_schema(case, caller):
+    ids, headers = caller
+    # A made-up id would only ever reach the 404.
+    for word, name in re.findall(r"(\w+)/\{(\w+)\}", case.path):
+        case.path_parameters[name] = ids[word]
+    with transaction.atomic():
+        response = case.call(headers=headers)
+        transaction.set_rollback(True)
+    case.validate_response(response, checks=CHECKS)
