@@ -9,13 +9,13 @@ run: .venv/.product
 	@exec $(BIN)/tranca serve --demo $(ARGS)
 
 test: .venv/.tools
-	$(BIN)/pytest -n auto -m "not (browser or fuzz or peers or processes or slow or wheel)" $(ARGS)
+	$(BIN)/pytest -n auto -m "not (browser or peers or processes or slow or wheel)" $(ARGS)
 
 test-slow: .venv/.tools
 	$(BIN)/pytest -n auto -m slow $(ARGS)
 
 test-fuzz: .venv/.tools
-	$(BIN)/pytest -n auto -m fuzz $(ARGS)
+	$(BIN)/pytest -n auto tests/fuzz $(ARGS)
 
 # Needs curl and jq, for the API's walk-through.
 test-processes: .venv/.tools

@@ -1,5 +1,6 @@
 """Who is calling the API, and what they may reach."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -33,7 +34,7 @@ class TokenAuthentication(authentication.BaseAuthentication):
 class HasToken(permissions.BasePermission):
     """A private link or a secret lets its holder write, so a token that only reads is never shown one."""
 
-    opens: tuple[str, ...] = ()
+    opens: Sequence[str] = ()
     """The methods that need no token."""
 
     def has_permission(self, request: Request, view: Any) -> bool:

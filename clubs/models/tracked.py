@@ -35,12 +35,10 @@ class Tracked(models.Model):
 
     updated_at = models.DateTimeField(auto_now=True)
 
-    objects = TrackedQuerySet.as_manager()
-
     class Meta:
         abstract = True
 
-    def save(self, *, update_fields: Any = None, **options: Any) -> None:  # type: ignore[override]
+    def save(self, *, update_fields: Any = None, **options: Any) -> None:
         if update_fields:
             update_fields = {*update_fields, "updated_at"}
             if "name" in update_fields and hasattr(self, "sort_name"):

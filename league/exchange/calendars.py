@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django.db.models import Min, QuerySet
 from django.utils.translation import gettext as _
@@ -39,7 +40,7 @@ def _calendar(name: str, events: Iterator[Event]) -> bytes:
     return calendar.to_ical()
 
 
-def _events(tournament: Tournament, locate: Locate, **lookups: Entrant) -> Iterator[Event]:
+def _events(tournament: Tournament, locate: Locate, **lookups: Any) -> Iterator[Event]:
     """One for each fixture that has a date. Where none has, one for the whole tournament."""
     url = locate(tournament.get_absolute_url())
     if tournament.fixtures.exclude(starts_at=None).exists():

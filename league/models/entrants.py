@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Player, Signed, Tracked
+from clubs.models import Player, Signed, Tracked, TrackedQuerySet
 from clubs.text import NAME_LENGTH
 
 from .sides import Pair, Team
@@ -30,6 +30,8 @@ class Entrant(Tracked):
     paid = models.BooleanField(_("paid"), default=False)
     fixed_table = models.PositiveSmallIntegerField(null=True, help_text="For a player who can't move about.")
     lot = models.BigIntegerField(default=draw_lot, help_text="Drawn on entry. The lower lot wins a tie.")
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Tracked
+from clubs.models import Tracked, TrackedQuerySet
 from clubs.text import NAME_LENGTH, REASON_LENGTH
 
 from .tournaments import Tournament
@@ -38,6 +38,8 @@ class SignUp(Tracked):
     status = models.CharField(max_length=10, choices=Status, default=Status.ASKED)
     entrant = models.ForeignKey("league.Entrant", models.SET_NULL, null=True, related_name="sign_ups")
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -10,12 +10,12 @@ from league.models import Absence, Entrant, Tournament
 class Listed:
     id: int
     name: str
+    venue: str
     seed: int | None
     home_club: str
     checked_in: bool
     lot: int
     paid: bool = False
-    venue: str = ""
     absences: list[Absence] = field(default_factory=list)
 
     @property
@@ -41,7 +41,7 @@ def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> R
     if only is not None:
         rows = rows.filter(pk__in=only)
     roll = {
-        pk: Listed(pk, player or team or pair or f"{first} / {second}", *details, venue=venue or "")
+        pk: Listed(pk, player or team or pair or f"{first} / {second}", venue or "", *details)
         for pk, player, team, pair, first, second, venue, *details in rows.values_list(
             "pk", *names, "team__venue", "seed", "home_club", "checked_in", "lot", "paid"
         )

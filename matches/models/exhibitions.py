@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Club, Job, Tracked
+from clubs.models import Club, Job, Tracked, TrackedQuerySet
 from clubs.text import NAME_LENGTH
 
 from .matches import Match, Setting
@@ -34,6 +34,8 @@ class ExhibitionSchedule(Setting, Tracked):
     paused = models.BooleanField(_("paused"), default=False)
     public = models.BooleanField(_("public"), default=True)
     next_at = models.DateTimeField(null=True, db_index=True, editable=False, help_text="Null when none is to come.")
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("exhibition")

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from clubs.actors import Actor
-from clubs.models import Club, Player, Tracked
+from clubs.models import Club, Player, Tracked, TrackedQuerySet
 from matches.engine import EXPRESS, Rules, Sheet, Table, read_rules
 
 if TYPE_CHECKING:
@@ -75,6 +75,8 @@ class Match(Setting, Tracked):
     time_round = models.PositiveIntegerField(null=True, help_text="The round in which time was called.")
     started_at = models.DateTimeField(null=True, help_text="When something was first reported.")
     finished_at = models.DateTimeField(null=True)
+
+    objects = TrackedQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("match")

@@ -22,26 +22,22 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 
-pytestmark = pytest.mark.fuzz
+CONFIG = schemathesis.Config.from_dict({"seed": 66, "generation": {"mode": "all", "database": "none"}})
 
-
-@pytest.fixture
-def api_schema(db):
-    """The application runs in this process, inside the test's transaction, with no worker to deliver any webhook."""
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
-    config = schemathesis.Config.from_dict({"seed": 66, "generation": {"mode": "all", "database": "none"}})
-    yield schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application(), config=config)
-    for signal in (request_started, request_finished):
-        signal.connect(close_old_connections)
+# The application runs in this process, inside the test's transaction, with no worker to deliver any webhook.
+schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application(), config=CONFIG)
 
 
 @pytest.fixture
 def caller(club):
-    return furnish(club, public=True), {"Authorization": f"Bearer {create_token(club, 'Schemathesis')}"}
+    for signal in (request_started, request_finished):
+        signal.disconnect(close_old_connections)
+    yield furnish(club, public=True), {"Authorization": f"Bearer {create_token(club, 'Schemathesis')}"}
+    for signal in (request_started, request_finished):
+        signal.connect(close_old_connections)
 
 
-@schemathesis.pytest.from_fixture("api_schema").parametrize()
+@schema.parametrize()
 @settings(max_examples=25, suppress_health_check=list(HealthCheck))
 def test_answers_match_the_schema(case, caller):
     ids, headers = caller

@@ -110,7 +110,9 @@ def test_row_shows_its_working_and_what_puts_it_above_the_next(night, client):
 def test_working_gives_as_many_decimals_as_tell_two_averages_apart():
     rows = [Row(1, (), 1, {AVERAGE: Fraction(1375, 8)}, above_by=AVERAGE), Row(2, (), 2, {AVERAGE: Fraction(1203, 7)})]
     assert [as_text(AVERAGE, row.figures[AVERAGE]) for row in rows] == ["171.9", "171.9"]
-    assert why_above(*rows, {pk: Listed(pk, "E", None, "", False, 0) for pk in (1, 2)}).endswith("171.88 to 171.86.")
+    assert why_above(*rows, {pk: Listed(pk, "E", "", None, "", False, 0) for pk in (1, 2)}).endswith(
+        "171.88 to 171.86."
+    )
 
 
 @pytest.mark.parametrize("address", ["/tournaments/0/", f"/matches/{10**30}/", "/s/unknown/", "/players/x/", "/s/%00/"])
