@@ -66,10 +66,10 @@ class ImportViewSet(ClubViewSet):
     @extend_schema(
         parameters=[ImportQuery],
         request={"application/octet-stream": OpenApiTypes.BINARY},
-        responses=dict.fromkeys((200, 201, 400), PreviewSerializer),
+        responses=dict.fromkeys((200, 201), PreviewSerializer),
     )
     def create(self, request: Request) -> Response:
-        """Import the CSV, TSV, XLSX or text that is the body: all of it or nothing."""
+        """Import the CSV, TSV, XLSX or text that is the body: all of it or nothing. A 400 has the preview too."""
         said = self.read_query(ImportQuery)
         answers = {key: value for key, _sign, value in (one.rpartition("=") for one in said.pop("answer"))}
         file = request.data.get("file", b"") if isinstance(request.data, dict) else b""
@@ -87,7 +87,10 @@ class ExportQuery(serializers.Serializer):
 class ExportViewSet(ClubViewSet):
     pagination_class = None
 
-    @extend_schema(parameters=[ExportQuery], responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    @extend_schema(
+        parameters=[ExportQuery],
+        responses={(200, kind.partition(";")[0]): OpenApiTypes.BINARY for _write, kind in exports.FILE_TYPES.values()},
+    )
     def list(self, request: Request) -> HttpResponse:
         """A spreadsheet of the club's players, or of one of its tournaments."""
         said = self.read_query(ExportQuery)

@@ -90,10 +90,10 @@ class CheckRoundView(APIView):
 
     @extend_schema(
         request=LooseReportSerializer,
-        responses={200: AnswerSerializer, 400: AnswerSerializer},
+        responses=AnswerSerializer,
         examples=[OpenApiExample("Pips", {"rules": "express", **EXAMPLE}, request_only=True)],
     )
     def post(self, request: Request) -> Response:
-        """Score a report, or refuse it. Nothing is stored."""
+        """Score a report, or refuse it with a 400. Nothing is stored."""
         said = answer(request.data)
         return Response(said, status.HTTP_200_OK if said["ok"] else status.HTTP_400_BAD_REQUEST)

@@ -32,7 +32,8 @@ schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application(
 def caller(club):
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
-    yield furnish(club, public=True), {"Authorization": f"Bearer {create_token(club, 'Schemathesis')}"}
+    token = create_token(club, "Schemathesis")
+    yield furnish(club, public=True), {"Authorization": f"Bearer {token}", "Accept-Encoding": "identity"}
     for signal in (request_started, request_finished):
         signal.connect(close_old_connections)
 
