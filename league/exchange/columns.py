@@ -10,14 +10,22 @@ from django.utils.translation import gettext as _
 
 from clubs.text import folded
 
-from .files import Row, readings
+from .files import HEADER_WITHIN, Row, check_row_count, readings
 from .preview import Preview
 
-HEADER_WITHIN = 30
-"""How many rows may stand above the header."""
+SIDES = ("one", "other", "third", "fourth")
 
 _SIDE = "side|pair|team|player|entrant|lado|pareja|equipo|jugador|participante|পক্ষ|জুটি|দল|খেলোয়াড়"
 _POINTS = "points|score|pts|puntos|tantos|পয়েন্ট|স্কোর"
+_PARTNER = "partner|companer[oa]|সঙ্গী"
+_ONE_OF = f"(?:{_SIDE}|name|nombre|নাম)"
+
+
+def _in_two_columns(side: str, partner: str) -> str:
+    """As in "Player 1b", "Player A2" or "Side 1, player 2"."""
+    return f"{_ONE_OF} ?[{side}] ?(?:{_ONE_OF} ?)?[{partner}]"
+
+
 _HEADINGS = {
     "first_name": "first name|firstname|given name|forename|first|primer nombre|nombres|nombre de pila|প্রথম নাম",
     "last_name": "last name|lastname|surname|family name|last|apellidos?|primer apellido|পদবি|পদবী|শেষ নাম",
@@ -30,17 +38,26 @@ _HEADINGS = {
     "external_id": "external ?id|(?:member|membership|licen[cs]e) (?:id|no|number)|licencia|n(?:o|umero) de socio",
     "pair": "pairs?|pair name|parejas?|জুটি",
     "team": "teams?|team name|equipos?|দল",
-    "partner": "partner|companer[oa]|সঙ্গী",
-    "one": f"(?:{_SIDE}|name|nombre|নাম) ?[1a]|home|local",
-    "other": f"(?:{_SIDE}|name|nombre|নাম) ?[2b]|away|visitante",
+    "partner": _PARTNER,
+    "one": f"{_ONE_OF} ?[1a]|{_in_two_columns('1a', '1a')}|home|local",
+    "other": f"{_ONE_OF} ?[2b]|{_in_two_columns('2b', '1a')}|away|visitante",
+    "third": f"{_ONE_OF} ?[3c]",
+    "fourth": f"{_ONE_OF} ?[4d]",
+    "partner_1": f"(?:{_PARTNER}) ?[1a]|{_in_two_columns('1a', '2b')}",
+    "partner_2": f"(?:{_PARTNER}) ?[2b]|{_in_two_columns('2b', '2b')}",
+    "members_1": "(?:members|integrantes) ?[1a]",
+    "members_2": "(?:members|integrantes) ?[2b]",
     "points_1": f"(?:{_POINTS}) ?[1a]|home (?:{_POINTS})|(?:{_POINTS}) local",
     "points_2": f"(?:{_POINTS}) ?[2b]|away (?:{_POINTS})|(?:{_POINTS}) visitante",
+    "points_3": f"(?:{_POINTS}) ?[3c]",
+    "points_4": f"(?:{_POINTS}) ?[4d]",
+    "absent": "absent|forfeit(?:ed)?(?: by)?|no shows?|ausentes?|অনুপস্থিত",
     "score": "score|result|resultado|marcador|ফলাফল|স্কোর",
     "seed": "seed(?:ing)?|siembra|cabeza de serie|বাছাই",
     "home_club": "(?:home )?club|plays for|ক্লাব",
     "draw": "draw|round|matchday|ronda|jornada|রাউন্ড",
     "date": "date|fecha|তারিখ",
-    "time_ran_out": "time ran out",
+    "time_ran_out": "time ran out|tiempo agotado|সময় শেষ",
 }
 _PATTERNS = {name: re.compile(folded(pattern)) for name, pattern in _HEADINGS.items()}
 
@@ -94,11 +111,24 @@ def _known(cells: list[str]) -> set[str]:
     return {name for cell in cells if cell and (name := column_called(cell))}
 
 
+def _columns(headings: list[str]) -> list[str | None]:
+    """A plain "Points" after each side is that side's."""
+    names = [column_called(heading) for heading in headings]
+    sides = {f"partner_{number}": number for number in (1, 2)} | {name: n for n, name in enumerate(SIDES, 1)}
+    plain = {
+        index: f"points_{sides[before]}"
+        for index, (before, heading) in enumerate(zip(names, headings[1:], strict=False), 1)
+        if before in sides and re.fullmatch(folded(_POINTS), folded(heading))
+    }
+    return [plain.get(index, name) for index, name in enumerate(names)] if len(plain) > 1 else names
+
+
 def _under(header: Row, rows: list[Row], preview: Preview) -> list[Record]:
+    check_row_count(len(rows))
     number, headings = header
     columns: dict[str, int] = {}
-    for index, heading in enumerate(headings):
-        if (name := column_called(heading)) and columns.setdefault(name, index) != index:
+    for index, (heading, name) in enumerate(zip(headings, _columns(headings), strict=True)):
+        if name and columns.setdefault(name, index) != index:
             first = columns[name]
             message = _("“%(one)s” and “%(other)s” look like the same column. Which is the right one?")
             said = {"one": headings[first], "other": heading}
@@ -120,6 +150,7 @@ def _under(header: Row, rows: list[Row], preview: Preview) -> list[Record]:
 def _without_header(ways: list[list[Row]], preview: Preview) -> list[Record]:
     """A bare list: a name on each row, perhaps with a number before it and an e-mail address beside it."""
     records, rows = [], max(ways, key=lambda rows: sum(len(cells) for _row, cells in rows), default=[])
+    check_row_count(len(rows))
     for row, cells in rows:
         emails = [cell for cell in cells if "@" in cell][:1]
         texts = [cell for cell in cells if cell not in emails and any(map(str.isalpha, cell))]

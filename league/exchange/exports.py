@@ -19,6 +19,8 @@ from league.services.roll import roll_of
 from league.services.standings import Standings
 from matches.models import Match
 
+from .results_export import results
+
 Rows = Iterator[Sequence[object]]
 
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]")
@@ -33,16 +35,6 @@ def draws(tournament: Tournament) -> Rows:
     yield "Draw", "Group", "Table", *(f"Side {side}" for side in tournament.table.sides)
     for card in cards_of(tournament, roll_of(tournament)):
         yield card.draw, card.group_name, card.table, *(side.name for side in card.sides)
-
-
-def results(tournament: Tournament) -> Rows:
-    sides = tournament.table.sides
-    yield "Draw", "Date", *(f"Side {n}" for n in sides), *(f"Points {n}" for n in sides), "Time ran out"
-    for match, names in _sheets(tournament):
-        if match.result and match.finished_at:
-            blank, day = [None] * (len(sides) - len(names)), match.finished_at.astimezone(tournament.club.zone).date()
-            time_ran_out = "yes" if max(match.result) < match.rules.target else None
-            yield match.leg.fixture.draw.number, day, *names, *blank, *match.result, *blank, time_ran_out
 
 
 def rounds(tournament: Tournament) -> Rows:

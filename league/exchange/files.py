@@ -18,6 +18,9 @@ MAX_BYTES = 10_000_000
 MAX_ROWS = 50_000
 MAX_UNPACKED = 60_000_000
 MAX_COLUMNS = 200
+MAX_EMPTY_ROWS = 100_000
+HEADER_WITHIN = 30
+"""How many rows may stand above the header."""
 
 Row = tuple[int, list[str]]
 """Its number, as a spreadsheet would show it, and its cells."""
@@ -104,11 +107,18 @@ def _as_text(rows: Iterable[tuple[object, ...]]) -> Iterator[list[str]]:
 def _filled(rows: Iterable[list[str]]) -> Iterator[Row]:
     count = 0
     for number, cells in enumerate(rows, 1):
-        count += any(cells)
-        if count > MAX_ROWS + 1:
-            raise _refused("too_many_rows", _("A file may have 50,000 rows at most. Split it."))
         if any(cells):
+            count += 1
+            check_row_count(count - HEADER_WITHIN)
             yield number, [unicodedata.normalize("NFC", cell) for cell in cells]
+        elif number - count > MAX_EMPTY_ROWS:
+            message = _("This file has more than 100,000 empty rows. Copy the rows that you need into a new one.")
+            raise _refused("too_many_rows", message)
+
+
+def check_row_count(count: int) -> None:
+    if count > MAX_ROWS:
+        raise _refused("too_many_rows", _("A file may have 50,000 rows at most. Split it."))
 
 
 def _unreadable() -> Refused:

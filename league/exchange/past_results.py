@@ -1,149 +1,132 @@
 """Importing the results of a tournament that was played on paper."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import datetime, time
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from clubs.actors import Actor
 from clubs.errors import Refused
-from league.formats.plan import Pairing
-from league.models import FixtureMatch, Tournament
-from league.services.draws import publish_given
-from league.services.roll import roll_of
-from matches.engine import check_totals
+from league.models import Fixture, Slot, Tournament
+from league.ranking.results import Kind
+from league.services.changing import has_draws_left, undecided
+from league.services.draws import make_draw, publish_given
+from league.services.results import declare_absent
 from matches.models import Match
-from matches.services.refusals import engine_refusals
 from matches.services.sheets import date_back, enter_totals
 
 from .columns import Record
+from .meetings import Meeting, Played, Who, as_draws, enter_the_unknown, identified, meetings_of, with_byes_apart
 from .people import Directory
 from .preview import Preview, Status
-from .sides import import_entrants
-from .values import day_comes_first, read_date, read_whole
-
-
-@dataclass(frozen=True)
-class Played:
-    record: Record
-    sides: tuple[int, int]
-    points: tuple[int, int]
-    day: date | None
-    draw: int | None
-
-    @property
-    def time_ran_out(self) -> bool:
-        return self.record["time_ran_out"].casefold() in ("yes", "y", "x", "1", "true", "sí", "si", "হ্যাঁ")
+from .result_rows import read_results
 
 
 def import_results(directory: Directory, records: Sequence[Record], tournament: Tournament, by: Actor) -> None:
-    """Each row fills the next match between its two sides. An undrawn tournament gets its draws from the file."""
-    preview = directory.preview
-    if tournament.format == Tournament.Format.ROTATING_PARTNERS or len(tournament.table.sides) != 2:
-        raise Refused(
-            "two_sides_only", _("Results can be imported where two entrants meet at each table."), "tournament"
-        )
-    is_undrawn = tournament.status == Tournament.Status.ENTRIES
+    """Each row fills the next match between its sides. An undrawn tournament gets its draws from the file."""
+    preview, is_undrawn = directory.preview, tournament.status == Tournament.Status.ENTRIES
+    results = with_byes_apart(read_results(records, tournament, preview), tournament)
     if is_undrawn:
-        _enter_the_unknown(directory, records, tournament)
-    played = _read(records, tournament, preview)
+        enter_the_unknown(directory, results, tournament)
+        if preview.errors:
+            return
+    meetings = meetings_of(identified(results, tournament, preview), tournament)
+    plan = as_draws(meetings, preview) if is_undrawn else []
     if preview.errors:
         return
     if is_undrawn:
-        publish_given(tournament, _as_draws(played, tournament, preview))
-    seen: Counter[frozenset[int]] = Counter()
-    for one in sorted(played, key=lambda one: one.draw or 0):
-        with preview.reading(one.record.row), transaction.atomic():
-            _fill(tournament, one, seen[frozenset(one.sides)], preview, by)
-        seen[frozenset(one.sides)] += 1
+        before_playoff = tournament.draws if tournament.has_playoff else None
+        publish_given(tournament, [one for one in plan if one.draw <= (before_playoff or one.draw)])
+    _fill_all(meetings, tournament, preview, by)
 
 
-def _key(name: str) -> frozenset[str]:
-    """The same for "Ana / Luis" and "luis/ana"."""
-    return frozenset(" ".join(part.split()).casefold() for part in re.split("[/&]", name))
+def _fill_all(meetings: Sequence[Meeting], tournament: Tournament, preview: Preview, by: Actor) -> None:
+    draws: dict[Who, set[int | None]] = defaultdict(set)
+    for meeting in meetings:
+        draws[meeting.who].add(meeting.draw)
+    filled: Counter[int] = Counter()
+    latest: dict[Who, Fixture] = {}
+    for meeting in meetings:
+        fixture = latest.get(meeting.who)
+        # A final may be longer than other fixtures, and teams that end level in a bracket play one more.
+        if not (fixture and fixture.legs.filter(discarded=False, number__gt=filled[fixture.pk]).exists()) or (
+            not meeting.rows[0].points or meeting.draw not in (None, fixture.draw.number)
+        ):
+            fixture = _next_fixture(meeting, draws[meeting.who], filled, tournament)
+        for one in meeting.rows:
+            with preview.reading(one.said.row), transaction.atomic():
+                if fixture is None:
+                    raise _not_in_the_draw(one)
+                latest[meeting.who] = fixture
+                filled[fixture.pk] += 1
+                preview.say(one.said.row, _fill(fixture, filled[fixture.pk], one, by), str(one.said))
 
 
-def _enter_the_unknown(directory: Directory, records: Sequence[Record], tournament: Tournament) -> None:
-    known = {_key(listed.name) for listed in roll_of(tournament).values()}
-    unknown: dict[frozenset[str], Record] = {}
-    for record in records:
-        for name in filter(None, (record["one"], record["other"])):
-            if _key(name) not in known:
-                unknown.setdefault(_key(name), Record(record.row, {"team" if tournament.teams else "name": name}))
-    import_entrants(directory, list(unknown.values()), tournament)
-    directory.preview.lines = [line for line in directory.preview.lines if line.status is Status.WRONG]
+def _next_fixture(
+    meeting: Meeting, draws: set[int | None], filled: Counter[int], tournament: Tournament
+) -> Fixture | None:
+    """That of the draw which the file names. Where the file numbers its draws in another way, the next in order."""
+    between = _fixtures_between(meeting.who, tournament)
+    by_number = draws <= {fixture.draw.number for fixture in between}
+    free = (one for one in between if one.pk not in filled and (not by_number or one.draw.number == meeting.draw))
+    found = next(free, None)
+    if found is None and _playoff_is_due(tournament):
+        make_draw(tournament)
+        return _next_fixture(meeting, draws, filled, tournament)
+    return found
 
 
-def _read(records: Sequence[Record], tournament: Tournament, preview: Preview) -> list[Played]:
-    entrants = defaultdict(list)
-    for listed in roll_of(tournament).values():
-        entrants[_key(listed.name)].append(listed.id)
-    for pk, *names in tournament.entrants.exclude(pair=None).values_list(
-        "pk", "pair__first__name", "pair__second__name"
-    ):
-        entrants.setdefault(_key("/".join(names)), [pk])
-    if preview.errors:
-        return []
-    day_first, played = day_comes_first({record.row: record["date"] for record in records}, preview), []
-
-    def entrant(name: str) -> int:
-        if not name:
-            raise Refused("not_a_result", _("A result needs two different sides, and the points of each."))
-        if len(entrants[_key(name)]) != 1:
-            raise Refused("unknown_entrant", _("No one entrant is called “%(name)s”.") % {"name": name[:100]})
-        return entrants[_key(name)][0]
-
-    for record in records:
-        with preview.reading(record.row):
-            written = (
-                re.split(r"\s*[-–:]\s*", record["score"])
-                if record["score"]
-                else [record["points_1"], record["points_2"]]
-            )
-            points = [total for text in written if (total := read_whole(text)) is not None]
-            sides = entrant(record["one"]), entrant(record["other"])
-            if len(points) != 2 or sides[0] == sides[1]:
-                raise Refused("not_a_result", _("A result needs two different sides, and the points of each."))
-            day, draw = read_date(record["date"], day_first=day_first), read_whole(record["draw"], least=1, most=100)
-            played.append(one := Played(record, sides, (points[0], points[1]), day, draw))
-            with engine_refusals():
-                check_totals(tournament.rules, tournament.table, points, time_ran_out=one.time_ran_out)
-    return played
+def _fixtures_between(who: Who, tournament: Tournament) -> list[Fixture]:
+    anybody = min(map(min, who))
+    theirs = tournament.fixtures.filter(slots__entrant=anybody).exclude(draw__published_at=None)
+    sides: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    slots = Slot.objects.filter(fixture__in=theirs).exclude(entrant=None, pending=False)
+    for fixture, side, entrant in slots.values_list("fixture", "side", "entrant"):
+        sides[fixture][side].add(entrant)
+    # Several individuals may share one bye.
+    ids = [pk for pk, one in sides.items() if len(one) == len(who) == 1 or set(map(frozenset, one.values())) == who]
+    return list(tournament.fixtures.filter(pk__in=ids).select_related("draw").order_by("draw__number"))
 
 
-def _as_draws(played: Sequence[Played], tournament: Tournament, preview: Preview) -> list[Pairing]:
-    """Without a column for it, each meeting goes in the draw after its entrants' last."""
-    plan, last, seen = [], Counter[int](), Counter[frozenset[int]]()
-    matches = tournament.team_matches if tournament.teams else 1
-    for one in sorted(played, key=lambda one: one.draw or 0):
-        seen[frozenset(one.sides)] += 1
-        if (seen[frozenset(one.sides)] - 1) % matches:
-            continue
-        earliest = 1 + max(last[entrant] for entrant in one.sides)
-        if (one.draw or earliest) < earliest:
-            preview.wrong(
-                one.record.row, "twice_in_a_draw", _("One of these plays twice in draw %(n)d.") % {"n": one.draw}
-            )
-        last.update({entrant: max(one.draw or 0, earliest) - last[entrant] for entrant in one.sides})
-        plan.append(Pairing.of(*one.sides, draw=last[one.sides[0]]))
-    return plan
+def _playoff_is_due(tournament: Tournament) -> bool:
+    if not (tournament.has_playoff and has_draws_left(tournament)) or undecided(tournament):
+        return False
+    return not tournament.is_drawn_in_turn or tournament.drawn.count() >= (tournament.draws or 0)
 
 
-def _fill(tournament: Tournament, one: Played, met_before: int, preview: Preview, by: Actor) -> None:
-    legs = FixtureMatch.objects.filter(fixture__slots__entrant=one.sides[0], discarded=False).select_related("match")
-    between = legs.filter(fixture__slots__entrant=one.sides[1]).order_by("fixture__draw__number", "number")
-    leg = next(iter(between[met_before : met_before + 1]), None)
+def _fill(fixture: Fixture, number: int, one: Played, by: Actor) -> Status:
+    status = _forfeit(fixture, one, by)
+    if not one.points:
+        return status
+    leg = fixture.legs.filter(number=number, discarded=False).select_related("match").first()
     if leg is None:
-        raise Refused("no_such_match", _("The draw has no match left between these two."))
-    points = one.points if leg.entrants[:1] == [[one.sides[0]]] else one.points[::-1]
-    status = Status.CHANGED if leg.match.status == Match.Status.FINISHED else Status.NEW
-    reason = _("Imported") if leg.match.points else ""
-    if not enter_totals(leg.match_id, points, by=by, time_ran_out=one.time_ran_out, reason=reason):
-        status = Status.SAME
-    elif one.day:
-        date_back(leg.match_id, datetime.combine(one.day, time(12), tournament.club.zone))
-    preview.say(one.record.row, status, f"{one.record['one']} {one.points[0]}–{one.points[1]} {one.record['other']}")
+        raise _not_in_the_draw(one)
+    if set(map(frozenset, leg.entrants)) != one.points.keys():
+        raise Refused("others_seated", _("The desk has a forfeit at this table that this row doesn't."))
+    points, reason = [one.points[frozenset(side)] for side in leg.entrants], _("Imported") if leg.match.points else ""
+    if not enter_totals(leg.match_id, points, by=by, time_ran_out=one.said.time_ran_out, reason=reason):
+        return status
+    if one.said.day:
+        date_back(leg.match_id, datetime.combine(one.said.day, time(12), fixture.tournament.club.zone))
+    return Status.CHANGED if leg.match.status == Match.Status.FINISHED else Status.NEW
+
+
+def _forfeit(fixture: Fixture, one: Played, by: Actor) -> Status:
+    if not one.absent:
+        return Status.SAME
+    declared = fixture.forfeits.last()
+    absent = set(declared.absent if declared else ())
+    away = fixture.outcomes.filter(kind__in=(Kind.FORFEIT, Kind.ABSENCE)).values_list("entrant", flat=True)
+    if one.absent <= absent.union(away):
+        return Status.SAME
+    was_decided = fixture.outcomes.exists() and len(one.sides) > 1
+    declare_absent(fixture, one.absent if was_decided else absent | one.absent, by=by, reason=_("Imported"))
+    return Status.CHANGED if was_decided else Status.NEW
+
+
+def _not_in_the_draw(one: Played) -> Refused:
+    if len(one.sides) == 1:
+        return Refused("no_such_bye", _("The draw has no bye left for this entrant."))
+    return Refused("no_such_match", _("The draw has no match left between these sides."))

@@ -13,7 +13,7 @@ from league.services import entries
 from league.services.pasting import split_names
 from league.services.sides import pairs_of, save_team
 
-from .columns import Record
+from .columns import SIDES, Record
 from .people import Directory, likeness
 from .preview import Status
 from .values import read_name, read_whole
@@ -104,7 +104,7 @@ def _read_teams(directory: Directory, records: Sequence[Record]) -> list[Written
             team = teams.setdefault(likeness(title), (Written(record, read_name(title)), [])) if title else team
             if team is None:
                 raise Refused("no_team", _("There is no team's name."))
-            team[1].extend((record.row, text) for text in (names, record["one"], record["other"]) if text)
+            team[1].extend((record.row, text) for text in (names, *(record[column] for column in SIDES)) if text)
     for written, cells in teams.values():
         for row, text in cells:
             with directory.preview.reading(row):
@@ -121,7 +121,7 @@ def _read_pair(directory: Directory, record: Record) -> Written:
         written, title = (record.name, title) if record.name else (title, "")
         prefix, _colon, written = written.rpartition(":")
         names, title = split_names(written), title or prefix
-    if len(names) != 2:
+    if len(names) != 2 or record["third"] or record["partner_1"]:
         raise Refused("not_a_pair", _("Write a pair as two names, like “Ana / Luis”, or in two columns."))
     first, second = (directory.find(record.row, name) for name in names)
     if first is second:

@@ -29,6 +29,15 @@ _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)\.?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ]*(\d\d?)[-/. ]*(\d\d?)")
 
 
+def is_nothing(text: str) -> bool:
+    """Whether a cell is empty, or has a mark that says so. Na is somebody's name."""
+    return text.lower() in _NOTHING - {"na", "nan"} or text in ("NA", "NaN", "nan")
+
+
+def read_yes(text: str) -> bool:
+    return folded(text) in folded("yes y x 1 1.0 true sí verdadero হ্যাঁ ১").split()
+
+
 def read_name(text: str) -> str:
     name = clean_text(text.replace("\N{ZERO WIDTH SPACE}", ""), required=False)
     if not name:
