@@ -57,6 +57,7 @@ def _records(data: bytes, kind: Kind, preview: Preview) -> list[Record]:
     if not records and not preview.errors:
         raise Refused("empty_file", _("There is nothing to import in this file."))
     if kind is Kind.RESULTS and not any(record["one"] for record in records):
+        preview.questions.clear()  # They are about a bare list of names.
         raise Refused("no_header", _("Name the columns: side 1, side 2, points 1 and points 2."))
     return records
 

@@ -82,6 +82,37 @@ def with_byes_apart(results: Sequence[Said], tournament: Tournament) -> list[Sai
     return apart
 
 
+def spelt_one_way(results: Sequence[Said], tournament: Tournament, preview: Preview) -> list[Said]:
+    """A slip such as "Jose" for "José" would make two entrants of one, each with half of the results."""
+
+    def alike(name: str) -> Key:
+        return frozenset(map(likeness, _key(name, tournament)))
+
+    known, meant = _entrants(tournament), dict[Key, str]()
+    spellings = {alike(listed.name): listed.name for listed in roll_of(tournament).values()}
+    for said in results:
+        for name in (name for side in said.sides for name in side):
+            key, first = _key(name, tournament), spellings.setdefault(alike(name), name)
+            if key not in known and key != _key(first, tournament):
+                message = _("Are “%(one)s” and “%(other)s” one entrant, or two?") % {"one": first, "other": name}
+                options = {"one": _("One"), "two": _("Two")}
+                if preview.ask(said.row, f"spelling-{'/'.join(sorted(key))}", message, options) == "one":
+                    meant[key] = first
+
+    def spelt(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(meant.get(_key(name, tournament), name) for name in names)
+
+    return [
+        replace(
+            said,
+            sides=[spelt(side) for side in said.sides],
+            points={spelt(side): total for side, total in said.points.items()},
+            absent=spelt(said.absent),
+        )
+        for said in results
+    ]
+
+
 def enter_the_unknown(directory: Directory, results: Sequence[Said], tournament: Tournament) -> None:
     known, unknown = _entrants(tournament), dict[Key, Record]()
     for said in results:

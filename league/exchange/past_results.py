@@ -18,7 +18,17 @@ from matches.models import Match
 from matches.services.sheets import date_back, enter_totals
 
 from .columns import Record
-from .meetings import Meeting, Played, Who, as_draws, enter_the_unknown, identified, meetings_of, with_byes_apart
+from .meetings import (
+    Meeting,
+    Played,
+    Who,
+    as_draws,
+    enter_the_unknown,
+    identified,
+    meetings_of,
+    spelt_one_way,
+    with_byes_apart,
+)
 from .people import Directory
 from .preview import Preview, Status
 from .result_rows import read_results
@@ -28,6 +38,7 @@ def import_results(directory: Directory, records: Sequence[Record], tournament: 
     """Each row fills the next match between its sides. An undrawn tournament gets its draws from the file."""
     preview, is_undrawn = directory.preview, tournament.status == Tournament.Status.ENTRIES
     results = with_byes_apart(read_results(records, tournament, preview), tournament)
+    results = spelt_one_way(results, tournament, preview)
     if is_undrawn:
         enter_the_unknown(directory, results, tournament)
         if preview.errors:
@@ -50,10 +61,7 @@ def _fill_all(meetings: Sequence[Meeting], tournament: Tournament, preview: Prev
     latest: dict[Who, Fixture] = {}
     for meeting in meetings:
         fixture = latest.get(meeting.who)
-        # A final may be longer than other fixtures, and teams that end level in a bracket play one more.
-        if not (fixture and fixture.legs.filter(discarded=False, number__gt=filled[fixture.pk]).exists()) or (
-            not meeting.rows[0].points or meeting.draw not in (None, fixture.draw.number)
-        ):
+        if not (fixture and _goes_on(fixture, meeting, filled[fixture.pk])):
             fixture = _next_fixture(meeting, draws[meeting.who], filled, tournament)
         for one in meeting.rows:
             with preview.reading(one.said.row), transaction.atomic():
@@ -62,6 +70,12 @@ def _fill_all(meetings: Sequence[Meeting], tournament: Tournament, preview: Prev
                 latest[meeting.who] = fixture
                 filled[fixture.pk] += 1
                 preview.say(one.said.row, _fill(fixture, filled[fixture.pk], one, by), str(one.said))
+
+
+def _goes_on(fixture: Fixture, meeting: Meeting, filled: int) -> bool:
+    """A final may be longer than other fixtures, and teams that end level in a bracket play one more match."""
+    is_same_draw = fixture.draw.is_knockout and meeting.draw in (None, fixture.draw.number)
+    return is_same_draw and fixture.legs.filter(discarded=False, number__gt=filled).exists()
 
 
 def _next_fixture(

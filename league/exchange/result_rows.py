@@ -80,7 +80,7 @@ def _read(record: Record, tournament: Tournament, day_first: bool) -> Said:
     cells = {
         number: names
         for number, column in enumerate(SIDES, 1)
-        if (names := [name for name in (record[column], record[f"partner_{number}"]) if not is_nothing(name)])
+        if (names := _names(record[column], record[f"partner_{number}"]))
     }
     members = {names[0]: record[f"members_{number}"] for number, names in cells.items()}
     totals = _totals(record, list(cells))
@@ -91,6 +91,8 @@ def _read(record: Record, tournament: Tournament, day_first: bool) -> Said:
             return Said(*when, [side], absent=_named(record["absent"], side), members=members)
         raise Refused("not_a_bye", _("A bye is for one side alone."))
 
+    if len(cells) < 2:
+        raise Refused("not_a_result", _("A result needs two sides or more. For a bye, write “bye” as the points."))
     sides = {number: _side(names, tournament) for number, names in cells.items()}
     _check_sides(list(sides.values()), tournament)
     absent = [*_named(record["absent"], [name for side in sides.values() for name in side])]
@@ -105,6 +107,10 @@ def _read(record: Record, tournament: Tournament, day_first: bool) -> Said:
     said = Said(*when, list(sides.values()), points, absent, read_yes(record["time_ran_out"]), members)
     _check_points(said, tournament)
     return said
+
+
+def _names(*cells: str) -> list[str]:
+    return [" ".join(cell.split()) for cell in cells if not is_nothing(cell)]
 
 
 def _is_bye(text: str) -> bool:
@@ -154,8 +160,6 @@ def _named(text: str, names: Sequence[str]) -> Sequence[str]:
 
 
 def _check_sides(sides: Sequence[Side], tournament: Tournament) -> None:
-    if len(sides) < 2:
-        raise Refused("not_a_result", _("A result needs two sides or more. For a bye, write “bye” as the points."))
     if len(sides) > 2 and tournament.format != Tournament.Format.TABLES:
         message = _("Two sides meet in this tournament, and this row has %(count)d.")
         raise Refused("too_many_sides", message % {"count": len(sides)})

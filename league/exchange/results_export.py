@@ -60,7 +60,7 @@ def _rows(tournament: Tournament) -> Iterator[tuple[int, _Row]]:
     slots = Slot.objects.filter(fixture__tournament=tournament).exclude(entrant=None)
     for pk, side, entrant in slots.values_list("fixture", "side", "entrant"):
         seated[pk][side] = (*seated[pk].get(side, ()), entrant)
-    played = defaultdict(list)
+    played: dict[int, list[FixtureMatch]] = defaultdict(list)
     for leg in FixtureMatch.objects.filter(fixture__tournament=tournament, discarded=False).select_related("match"):
         played[leg.fixture_id] += [leg] if leg.match.result else []
     away = set(tournament.outcomes.filter(kind__in=(Kind.FORFEIT, Kind.ABSENCE)).values_list("fixture", "entrant"))

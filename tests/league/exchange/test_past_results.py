@@ -196,3 +196,23 @@ def test_wrong_row_is_named_and_nothing_goes_in(imported, night, format, row, co
     cup, header = fresh(night, format), "side 1,side 2,side 3,points 1,points 2,points 3,absent"
     errors = imported(f"{header}\n{row}", "results", tournament=cup.tournament).errors
     assert ([(error["row"], error["code"]) for error in errors], cup.tournament.entrants.count()) == ([(2, code)], 0)
+
+
+@pytest.mark.parametrize(("answer", "entrants"), [("one", 3), ("two", 4)])
+def test_name_spelt_in_two_ways_is_asked_about(imported, night, answer, entrants):
+    cup, file = fresh(night, "swiss", **ALONE), "side 1,side 2,score\nJosé,Ana,100-5\nEva,Jose.,100-7"
+    [error] = imported(file, "results", tournament=cup.tournament).errors
+    assert error["message"] == "Row 3: Are “José” and “Jose.” one entrant, or two?"
+    imported(file, "results", tournament=cup.tournament, answers={"spelling-jose.": answer})
+    assert (cup.tournament.entrants.count(), cup.matches()[1].points) == (entrants, [100, 7])
+
+
+def test_results_without_a_header_get_one_message(imported, night):
+    preview = imported("Ana,Luis,100,5", "results", tournament=fresh(night, "swiss").tournament)
+    assert [error["code"] for error in preview.errors] == ["no_header"]
+
+
+def test_third_and_fourth_players_join_a_team_but_no_pair(imported):
+    file = "team,player 1,player 2,player 3,player 4\nTigres,Ana,Luis,Eva,Tom"
+    assert [error["code"] for error in imported(file, "pairs").errors] == ["not_a_pair"]
+    assert imported(file, "teams").lines[0].text == "Tigres: Ana, Luis, Eva, Tom"
