@@ -62,9 +62,9 @@ def make_draw(
 
 
 def publish_given(tournament: Tournament, plan: Plan) -> None:
-    """Start a round robin or a Swiss with the draws that were made elsewhere. A Swiss can then go on from them."""
+    """Start with the draws that were made elsewhere. Where draws are made in turn, the next can go on from them."""
     with changing(tournament):
-        if tournament.format not in (Tournament.Format.ROUND_ROBIN, Tournament.Format.SWISS) or tournament.best_of > 1:
+        if tournament.format != Tournament.Format.ROUND_ROBIN and not tournament.is_drawn_in_turn:
             raise Conflict(
                 "draw_first", _("Make this tournament's draw first, with the seeds that it was played with.")
             )

@@ -1,5 +1,6 @@
 """The readiness check, and what any address answers when something is wrong."""
 
+from django.core.exceptions import RequestDataTooBig
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -19,6 +20,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, RequestDataTooBig):
+        advice = _("A form takes 2.5 MB of text at most. To import more, save it as a file and choose that.")
+        return _problem(request, 400, "too_large", _("That is too much text"), advice)
     advice = _("It was malformed or too large, or it used a host name that this server doesn't answer to.")
     return _problem(request, 400, "bad_request", _("That request can't be read"), advice)
 
