@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 
 from clubs.admin.base import admin_page
-from clubs.errors import refusals_shown_on
+from clubs.errors import Refused, refusals_shown_on
 from clubs.models import Club
 from clubs.views import organiser
-from league.exchange import exports
+from league.exchange import archive, exports
 from league.exchange.imports import Kind, run_import
 from league.exchange.preview import Status
-from league.forms.exchange import ImportForm, MergeForm
+from league.forms.exchange import ArchiveForm, ImportForm, MergeForm
 from league.models import Tournament
 from league.services.merging import merge_players
 from league.services.uploads import drop_upload, keep_upload
@@ -22,10 +22,11 @@ SHOWN = 200
 
 
 def exchange(request: HttpRequest, club: Club) -> HttpResponse:
-    merges = request.POST.get("do") == "merge"
-    sent = (request.POST, request.FILES) if request.method == "POST" and not merges else ()
+    merges, moves_in = (request.POST.get("do") == button for button in ("merge", "archive"))
+    sent = (request.POST, request.FILES) if request.method == "POST" and not (merges or moves_in) else ()
     form = ImportForm(*sent, club=club, initial={name: request.GET.get(name) for name in ("kind", "tournament")})
     merge = MergeForm(request.POST if merges else None, club=club)
+    moving = ArchiveForm(request.POST, request.FILES) if moves_in else ArchiveForm()
     if form.is_valid():
         said = form.cleaned_data
         upload = keep_upload(club, said["kind"], said["data"], said["tournament"])
@@ -36,8 +37,22 @@ def exchange(request: HttpRequest, club: Club) -> HttpResponse:
                 request, _("%(name)s has both histories now.") % {"name": merge_players(**merge.cleaned_data)}
             )
             return redirect(request.path)
-    title = _("Import and export")
-    return admin_page(request, "admin/league/exchange.html", title=title, club=club, form=form, merge_form=merge)
+    if moving.is_valid():
+        try:
+            new = archive.import_club(
+                archive.read_archive(moving.cleaned_data["archive"]), organiser=organiser(request)
+            )
+        except Refused as refused:
+            moving.add_error("archive", refused.message)
+        else:
+            messages.success(request, _("%(name)s is imported. Its players' private links are new.") % {"name": new})
+            return redirect("admin:index")
+    forms = {"form": form, "merge_form": merge, "archive_form": moving}
+    return admin_page(request, "admin/league/exchange.html", title=_("Import and export"), club=club, **forms)
+
+
+def export_archive(request: HttpRequest, club: Club) -> HttpResponse:
+    return archive.download(club)
 
 
 def preview(request: HttpRequest, club: Club, pk: int) -> HttpResponse:

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Club, Player
+from league.exchange import archive
 from league.exchange.files import MAX_BYTES
 from league.exchange.imports import Kind
 from league.models import Tournament
@@ -39,6 +40,17 @@ class ImportForm(forms.Form):
             said["tournament"] = None
         elif said["tournament"] is None:
             self.add_error("tournament", _("Say which tournament this is for."))
+
+
+class ArchiveForm(forms.Form):
+    archive = forms.FileField(
+        label=_("Archive"),
+        help_text=_("It becomes a new club, which you run. This club stays as it is."),
+        widget=forms.FileInput({"accept": ".json,application/json"}),
+    )
+
+    def clean_archive(self) -> bytes:
+        return self.cleaned_data["archive"].read(archive.MAX_BYTES + 1)
 
 
 class PlayerChoice(forms.ModelChoiceField):

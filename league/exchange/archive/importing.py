@@ -1,0 +1,116 @@
+"""Storing an archive that has been read, all or nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from clubs.errors import Conflict
+from clubs.models import Change, Club, Job, Membership, User
+from clubs.services.history import note
+from league.models import Tournament
+from league.services.changing import changing
+from league.services.settling import rebuild
+from matches.models import Exhibition, Match
+
+from .declaring import Faulty, Model, Rows, Table, blaming, renumbered
+from .reading import Archive
+from .tables import TABLES
+
+BATCH = 500
+
+Numbers = dict[Model, dict[int, int]]
+"""For each model, from ids in the archive to primary keys."""
+
+
+@transaction.atomic
+def import_club(archive: Archive, *, organiser: User) -> Club:
+    """Make a new club."""
+    club = Club()
+    _store(archive.rows, club)
+    Membership.objects.create(club=club, user=organiser)
+    return club
+
+
+@transaction.atomic
+def import_into(archive: Archive, empty: Club) -> Club:
+    """Fill a club that has nothing yet. It takes the archive's name and settings, and keeps its own access."""
+    club = Club.objects.select_for_update().get(pk=empty.pk)
+    if any(table.of_club(club.pk).exists() for table in TABLES if table.model not in (Club, Change)):
+        raise Conflict("club_not_empty", _("An archive can only be imported into a club that has nothing in it yet."))
+    _store(archive.rows, club)
+    return club
+
+
+def _store(rows: Rows, club: Club) -> None:
+    own, *owned = TABLES
+    [(number, said)] = rows[Club].items()
+    for name in own.fields:
+        setattr(club, name, getattr(said, name))
+    club.save()
+    _set_up_jobs(rows)
+    numbers: Numbers = {Club: {number: club.pk}}
+    waiting = [one for table in owned for one in _insert(table, rows[table.model], numbers)]
+    for table, name, targets in waiting:
+        new, changed = numbers[table.fields[name].related_model], [rows[table.model][pk] for pk in targets]
+        for row, target in zip(changed, targets.values(), strict=True):
+            setattr(row, table.fields[name].attname, new[target])
+        table.model._base_manager.bulk_update(changed, [name], BATCH)
+    for number, tournament in rows[Tournament].items():
+        with blaming(Tournament, number), changing(tournament, keep_draft=True):
+            rebuild(tournament)
+    note(club.pk, gettext_noop("Imported the club from an archive"))
+
+
+def _set_up_jobs(rows: Rows) -> None:
+    """A file never names a task. An unfinished exhibition plays on, and beat wakes a rehearsal that is running."""
+    tasks = {one.job_id: "league.tasks.play_rehearsal" for one in rows[Tournament].values()}
+    tasks |= {one.job_id: "matches.tasks.play_exhibition" for one in rows[Exhibition].values()}
+    playing = {one.job_id for one in rows[Exhibition].values() if rows[Match][one.match_id].status == Match.Status.OPEN}
+    for pk, job in rows[Job].items():
+        job.task, job.queue = tasks[pk], Job.Queue.BOTS
+        if pk not in playing:
+            job.status, job.send_at = Job.Status.DONE, None
+
+
+def _insert(table: Table, rows: dict[int, Any], numbers: Numbers) -> list[tuple[Table, str, dict[int, int]]]:
+    """Gives the foreign keys that have to wait, because their rows aren't stored yet."""
+    waiting: dict[str, dict[int, int]] = {}
+    for pk, row in rows.items():
+        row.pk = None
+        for name, ids in table.references.items():
+            column, model = table.fields[name].attname, ids.model(vars(row))
+            if model not in numbers and getattr(row, column):
+                waiting.setdefault(name, {})[pk] = getattr(row, column)
+            setattr(row, column, renumbered(getattr(row, column), numbers.get(model, {})))
+    numbered = list(rows.items())
+    for start in range(0, len(numbered), BATCH):
+        _insert_batch(table.model, numbered[start : start + BATCH])
+    numbers[table.model] = {pk: row.pk for pk, row in numbered}
+    return [(table, name, targets) for name, targets in waiting.items()]
+
+
+def _insert_batch(model: Model, numbered: Sequence[tuple[int, Any]]) -> None:
+    """The database holds the constraints. If it objects, going row by row finds which row it means."""
+    try:
+        with transaction.atomic():
+            model._base_manager.bulk_create([row for _pk, row in numbered])
+    except IntegrityError as error:
+        if len(numbered) == 1:
+            [(pk, row)] = numbered
+            raise Faulty(model, pk, _broken_by(row)) from error
+        for pk, row in numbered:
+            row.pk = None
+            _insert_batch(model, [(pk, row)])
+
+
+def _broken_by(row: Any) -> str:
+    try:
+        row.validate_unique()
+        row.validate_constraints()
+    except ValidationError as error:
+        return error.messages[0]
+    return _("It clashes with another row.")

@@ -1,0 +1,105 @@
+"""What an archive holds. Every model is in `TABLES` or in `LEFT_OUT`, and a test sees to that."""
+
+from django.db.models import Q
+
+from clubs import models as clubs
+from league import models as league
+from league.services.settings import MAX_ENTRANTS
+from matches import models as matches
+
+from . import values
+from .declaring import Ids, Model, Table
+
+FORMAT = "tranca-club"
+VERSION = 1
+"""Goes up with each release that adds a table or a field, so that the releases before it refuse the file whole."""
+
+_RULES = {"rule_lines": values.rules}
+_COUNTER = {"version": "It only tells an open page that something has changed."}
+_FRESH = "Made afresh on import."
+_DRAW, _ROUND, _SERIES, _TABLE = (1, 1000), (1, 100_000), (1, 50), (1, 9999)
+_SECONDS = (0, 10**9)
+
+LINK_SUBJECTS: dict[str, Model] = {
+    clubs.Link.Scope.SIDE: matches.Match,
+    clubs.Link.Scope.TABLE: matches.Match,
+    clubs.Link.Scope.PLAYER: league.EntrantPlayer,
+    clubs.Link.Scope.SIGN_UP: league.SignUp,
+}
+
+# A table comes after those that it refers to. Only a foreign key that may be null can point further down.
+TABLES = [
+    Table(clubs.Club, "pk", left_out={"is_demo": "A copy of the demo is a club like any other."}),
+    Table(clubs.Player, left_out={"handle": "Unique in an installation, so it is made afresh."}),
+    Table(
+        clubs.Job,
+        left_out=dict.fromkeys(("task", "queue", "status", "send_at", "attempts", "error"), _FRESH),
+        only=Q(tournament__isnull=False) | Q(exhibition__isnull=False),
+    ),
+    Table(league.Pair),
+    Table(league.Team),
+    Table(league.TeamPlayer, "team__club"),
+    Table(matches.MatchGroup),
+    Table(matches.Match, left_out=_COUNTER, json={**_RULES, "points": values.numbers}),
+    Table(matches.Seat, "match__club"),
+    Table(matches.Round, "match__club", json={"evidence": values.report}, ranges={"number": _ROUND}),
+    Table(matches.Totals, "match__club", json={"points": values.numbers}),
+    Table(matches.Dispute, "match__club", ranges={"number": _ROUND}),
+    Table(matches.ExhibitionSchedule, json={**_RULES, "bots": values.words}),
+    Table(
+        matches.Exhibition,
+        "schedule__club",
+        left_out=dict.fromkeys(("unfolding", "unfolding_since"), "The round on show is played again from the seed."),
+        ranges={"pace": (0, 60)},
+    ),
+    Table(
+        league.Tournament,
+        left_out=_COUNTER,
+        json={**_RULES, "measure_names": values.words, "scoring_lines": values.mapping},
+    ),
+    Table(league.Entrant, "tournament__club", ranges={"fixed_table": _TABLE}),
+    Table(league.EntrantPlayer, "tournament__club"),
+    Table(league.Absence, "entrant__tournament__club", ranges={"first_draw": _DRAW}),
+    Table(
+        league.Draw,
+        "tournament__club",
+        ids={"left_out": Ids(league.Entrant, depth=1)},
+        ranges={"number": _DRAW, "batch": _DRAW, "clock_allows": _SECONDS, "clock_used": _SECONDS},
+    ),
+    Table(league.Fixture, "tournament__club", ranges={"length": _SERIES, "table": _TABLE, "turn": (1, MAX_ENTRANTS)}),
+    Table(league.Slot, "fixture__tournament__club", json={"qualifier": values.numbers}),
+    Table(
+        league.FixtureMatch,
+        "match__club",
+        ids={"entrants": Ids(league.Entrant, depth=2)},
+        ranges={"number": (1, 100), "late_start": _SECONDS},
+    ),
+    Table(league.Forfeit, "fixture__tournament__club", ids={"absent": Ids(league.Entrant, depth=1)}),
+    Table(league.Penalty, "entrant__tournament__club"),
+    Table(league.Announcement, "tournament__club"),
+    Table(league.SignUp, "tournament__club"),
+    Table(
+        clubs.Link,
+        left_out={"key": "A password, so it is made afresh.", "revoked_at": "Only live links are archived."},
+        ids={"subject_id": Ids(LINK_SUBJECTS, by="scope")},
+        only=Q(revoked_at=None),
+    ),
+    Table(
+        clubs.Change,
+        ids={"group_id": Ids(matches.MatchGroup), "match_id": Ids(matches.Match)},
+        json={"values": values.mapping},
+    ),
+]
+
+LEFT_OUT: dict[Model, str] = {
+    clubs.User: "An account belongs to its installation.",
+    clubs.User.groups.through: "Part of an account.",
+    clubs.User.user_permissions.through: "Part of an account.",
+    clubs.Membership: "Whoever imports the club runs it.",
+    clubs.Installation: "It isn't about a club.",
+    clubs.Token: "It lets somebody in.",
+    clubs.Invitation: "It lets somebody in.",
+    clubs.SignInLink: "It lets somebody in.",
+    league.Upload: "It only waits between a preview and an import.",
+    league.Outcome: "Rebuilt from the sheets and the desk's decisions.",
+}
