@@ -47,8 +47,10 @@ def exchange(request: HttpRequest, club: Club) -> HttpResponse:
         else:
             messages.success(request, _("%(name)s is imported. Its players' private links are new.") % {"name": new})
             return redirect("admin:index")
-    forms = {"form": form, "merge_form": merge, "archive_form": moving}
-    return admin_page(request, "admin/league/exchange.html", title=_("Import and export"), club=club, **forms)
+    title = _("Import and export")
+    return admin_page(
+        request, "admin/league/exchange.html", title=title, club=club, form=form, merge_form=merge, archive_form=moving
+    )
 
 
 def export_archive(request: HttpRequest, club: Club) -> HttpResponse:

@@ -81,6 +81,10 @@ def _check_owners(rows: Rows) -> None:
     for one in shown:
         if not seats[one.match_id] or not all(seat.bot for seat in seats[one.match_id]):
             raise Faulty(Exhibition, one.pk, _("Its match needs a bot in each seat."))
+    of_bots = {one.match_id for one in shown}
+    for pk, seat in rows[Seat].items():
+        if seat.bot and seat.match_id not in of_bots:
+            raise Faulty(Seat, pk, _("Outside an exhibition, every seat names a player."), "player")
 
 
 def _check_links(rows: Rows) -> None:
@@ -96,7 +100,7 @@ def _check_links(rows: Rows) -> None:
             needed[Link.Scope.TABLE, pk, WHOLE_TABLE] = Match
     for pk, link in rows[Link].items():
         is_needed = needed.pop((link.scope, link.subject_id, link.side), None)
-        if not is_needed and link.scope in (Link.Scope.SIDE, Link.Scope.TABLE):
-            raise Faulty(Link, pk, _("Its match has no such side, or has that link already."))
+        if not is_needed and link.scope in (Link.Scope.SIDE, Link.Scope.TABLE, Link.Scope.PLAYER):
+            raise Faulty(Link, pk, _("What it opens has no such side, or has that link already."))
     for (_scope, pk, _side), model in needed.items():
         raise Faulty(model, pk, _("One of its private links is missing from table link."))

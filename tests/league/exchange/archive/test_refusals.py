@@ -112,9 +112,9 @@ def test_field_that_an_older_archive_lacks_takes_its_default(club):
 
 
 def test_what_follows_from_the_sheets_is_rebuilt_and_not_trusted(club):
-    copy = bring(club, edited(("tournament", 1, "status", "finished"), ("fixture", 1, "state", "decided")))
+    copy = bring(club, edited(("tournament", 1, "status", "finished"), ("fixture", 1, "state", "waiting")))
     cup = copy.tournaments.order_by("pk").first()
-    assert (cup.status, cup.fixtures.first().state) == ("running", "playing")
+    assert (cup.status, cup.fixtures.first().state) == ("running", json.loads(KEPT)["tables"]["fixture"][0]["state"])
 
 
 def pages_of(club):
