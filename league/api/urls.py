@@ -6,6 +6,7 @@ from clubs.api.staff import InvitationViewSet, OrganiserViewSet, OwnClubViewSet,
 from matches.api.exhibitions import ExhibitionViewSet, ScheduleViewSet
 from matches.api.rounds import CheckRoundView
 
+from .archive import ArchiveViewSet
 from .draws import DrawViewSet, FixtureViewSet
 from .entrants import EntrantViewSet
 from .exchange import ExportViewSet, ImportViewSet, MergeViewSet
@@ -31,6 +32,7 @@ router.register("sign_ups", SignUpViewSet)
 router.register("changes", ChangeViewSet)
 router.register("imports", ImportViewSet, "import")
 router.register("exports", ExportViewSet, "export")
+router.register("archive", ArchiveViewSet, "archive")
 router.register("merges", MergeViewSet, "merge")
 router.register("exhibitions", ExhibitionViewSet)
 router.register("exhibition_schedules", ScheduleViewSet)

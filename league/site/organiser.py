@@ -31,6 +31,7 @@ class OrganiserSite(admin.AdminSite):
             clubs.route("exchange/", exchange.exchange),
             clubs.route("uploads/<int:pk>/", exchange.preview),
             clubs.route("export/", exchange.export_players),
+            clubs.route("archive/", exchange.export_archive),
         ]
         return [path("clubs/club/", include(pages)), *super().get_urls()]
 
