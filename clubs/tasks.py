@@ -1,8 +1,21 @@
 from celery import shared_task
 
 from .services import jobs
+from .services.waiting_jobs import run_job_aside
+from .services.webhooks import outbox, sending
 
 
 @shared_task
 def send_due_jobs() -> None:
+    sending.wake_webhooks()
     jobs.send_due_jobs()
+
+
+@shared_task
+def send_deliveries(job_id: int) -> None:
+    run_job_aside(job_id, lambda: sending.send_due(job_id))
+
+
+@shared_task
+def drop_old_deliveries() -> None:
+    outbox.drop_old_deliveries()

@@ -1,0 +1,94 @@
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins, serializers, status
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from clubs.models import Delivery, Webhook
+from clubs.services.webhooks import endpoints, outbox
+
+from .base import ClubViewSet, OwnId
+
+
+class WebhookSerializer(serializers.ModelSerializer):
+    url = serializers.CharField(help_text="Where events are posted.")
+    events = serializers.ListField(
+        child=serializers.ChoiceField(Webhook.Event.choices), required=False, help_text="All of them, unless given."
+    )
+
+    class Meta:
+        model = Webhook
+        fields = ["id", "url", "events", "active", "created_at"]
+        read_only_fields = ["created_at"]
+
+
+class WebhookWithSecretSerializer(WebhookSerializer):
+    secret = serializers.CharField(read_only=True, help_text="It can't be shown again.")
+
+    class Meta(WebhookSerializer.Meta):
+        fields = [*WebhookSerializer.Meta.fields, "secret"]
+
+
+class DeliverySerializer(serializers.ModelSerializer):
+    payload = serializers.DictField(read_only=True)
+
+    class Meta:
+        model = Delivery
+        fields = read_only_fields = [
+            *("id", "webhook", "message_id", "event", "created_at", "status", "attempts", "attempted_at"),
+            *("next_attempt_at", "answer_status", "answer", "error", "payload"),
+        ]
+
+
+class DeliveryQuery(serializers.Serializer):
+    webhook = OwnId(queryset=Webhook.objects.all(), required=False)
+    status = serializers.ChoiceField(Delivery.Status.choices, required=False)
+
+
+class WebhookViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, mixins.DestroyModelMixin, ClubViewSet):
+    queryset = Webhook.objects.all()
+    serializer_class = WebhookSerializer
+    holds_secrets = True
+
+    @extend_schema(responses={201: WebhookWithSecretSerializer})
+    def create(self, request: Request) -> Response:
+        """Add a webhook. Only this answer has its secret."""
+        webhook = endpoints.create_webhook(self.club, **self.read(WebhookSerializer))
+        return self.answer(WebhookWithSecretSerializer, webhook, status.HTTP_201_CREATED)
+
+    def partial_update(self, request: Request, pk: str) -> Response:
+        webhook = endpoints.update_webhook(self.get_object(), **self.read(WebhookSerializer, partial=True))
+        return self.answer(WebhookSerializer, webhook)
+
+    def perform_destroy(self, instance: Webhook) -> None:
+        endpoints.delete_webhook(instance)
+
+    @extend_schema(request=None, responses=WebhookWithSecretSerializer)
+    @action(detail=True, methods=["post"])
+    def replace_secret(self, request: Request, pk: str) -> Response:
+        """For 24 hours, deliveries are signed with the old secret as well."""
+        return self.answer(WebhookWithSecretSerializer, endpoints.replace_secret(self.get_object()))
+
+    @extend_schema(request=None, responses={202: DeliverySerializer})
+    @action(detail=True, methods=["post"])
+    def send_test(self, request: Request, pk: str) -> Response:
+        """Queue a `webhook.test` event."""
+        return self.answer(DeliverySerializer, outbox.send_test(self.get_object()), status.HTTP_202_ACCEPTED)
+
+
+@extend_schema_view(list=extend_schema(parameters=[DeliveryQuery]))
+class DeliveryViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
+    queryset = Delivery.objects.all()
+    serializer_class = DeliverySerializer
+    club_path = "webhook__club"
+    holds_secrets = True  # A receiver's answer may repeat its own address, which is often its password.
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        return queryset if self.detail else queryset.filter(**self.read_query(DeliveryQuery))
+
+    @extend_schema(request=None, responses={202: DeliverySerializer})
+    @action(detail=True, methods=["post"])
+    def send_again(self, request: Request, pk: str) -> Response:
+        """Queue it again, with the same `webhook-id` and body."""
+        return self.answer(DeliverySerializer, outbox.send_again(self.get_object()), status.HTTP_202_ACCEPTED)

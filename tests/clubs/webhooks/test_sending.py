@@ -1,0 +1,194 @@
+import ssl
+import subprocess
+from ipaddress import ip_network
+from unittest.mock import Mock
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+from standardwebhooks import WebhookVerificationError
+
+from clubs import tasks
+from clubs.models import Delivery, Job
+from clubs.services import jobs, waiting_jobs
+from clubs.services.webhooks import endpoints, guard, outbox, sending, transport
+from tests.receiver import Receiver
+from tests.server import wait_for
+
+
+@pytest.fixture(autouse=True)
+def loopback_allowed(settings):
+    settings.WEBHOOK_ALLOW = [ip_network("127.0.0.1/32")]
+
+
+@pytest.fixture
+def receiver():
+    with Receiver() as started:
+        yield started
+
+
+@pytest.fixture
+def webhook(club, receiver):
+    return endpoints.create_webhook(club, url=receiver.url)
+
+
+def sweep(webhook):
+    sending.wake_webhooks()
+    jobs.run_job(webhook.job_id, lambda: sending.send_due(webhook.job_id))
+    return webhook.deliveries.latest("pk")
+
+
+def sent_test(webhook):
+    outbox.send_test(webhook)
+    return sweep(webhook)
+
+
+def test_event_arrives_signed_and_once(webhook, receiver, night):
+    night("knockout", 2, name="Copa Añil")
+    sweep(webhook)
+    delivery, [received] = sweep(webhook), receiver.received
+    assert received.verified(webhook.secret)["data"]["tournament"]["name"] == "Copa Añil"
+    assert (received.path, received.headers["webhook-id"]) == ("/hook", delivery.message_id)
+    assert (delivery.status, delivery.answer_status, delivery.next_attempt_at) == ("delivered", 204, None)
+
+
+def test_failure_is_retried_at_growing_intervals_and_can_be_sent_again_in_the_end(webhook, receiver, wait):
+    receiver.answers += [500] * 11
+    outbox.send_test(webhook)
+    Delivery.objects.update(next_attempt_at=timezone.now())
+    for attempts, seconds in enumerate([5, 30, 120, 600, 1800, 7200, 18000, 36000, 86400, 86400], 1):
+        sweep(webhook)
+        wait(seconds=seconds - 1)
+        assert sweep(webhook).attempts == attempts
+        wait(seconds=1)
+    assert (failed := sweep(webhook)).status == "failed"
+    assert outbox.send_again(failed) == outbox.send_again(failed) != failed
+    Delivery.objects.filter(status="pending").update(next_attempt_at=timezone.now())
+    assert sweep(webhook).status == "delivered"
+    assert len(receiver.received) == 12
+    assert len({(one.headers["webhook-id"], one.body) for one in receiver.received}) == 1
+
+
+def test_delivery_that_a_dying_worker_held_goes_again_after_the_lease(webhook, receiver, monkeypatch, wait):
+    outbox.send_test(webhook)
+    Delivery.objects.update(next_attempt_at=timezone.now())
+    with monkeypatch.context() as dying:
+        dying.setattr(transport, "post", Mock(side_effect=SystemExit))
+        with pytest.raises(SystemExit):
+            sweep(webhook)
+    monkeypatch.setattr(jobs, "current_app", app := Mock())
+    wait(seconds=61)
+    tasks.send_due_jobs()
+    app.send_task.assert_called_once_with(tasks.send_deliveries.name, args=[webhook.job_id], queue="celery")
+    assert sweep(webhook).status == "delivered"
+
+
+def test_replaced_secret_signs_beside_the_new_one_for_a_day(webhook, receiver):
+    changed = endpoints.replace_secret(webhook)
+    sent_test(webhook)
+    assert receiver.received[0].verified(webhook.secret) == receiver.received[0].verified(changed.secret)
+    changed.old_secret_until -= endpoints.OLD_SECRET_LASTS
+    changed.save()
+    sent_test(webhook)
+    assert receiver.received[1].verified(changed.secret)["type"] == "webhook.test"
+    with pytest.raises(WebhookVerificationError):
+        receiver.received[1].verified(webhook.secret)
+
+
+def test_redirect_is_not_followed(webhook, receiver):
+    receiver.answers.append(lambda line: line.write(f"HTTP/1.0 307 X\r\nLocation: {receiver.url}2\r\n\r\n".encode()))
+    delivery = sent_test(webhook)
+    assert (delivery.status, delivery.answer_status, len(receiver.received)) == ("pending", 307, 1)
+
+
+def test_gone_switches_the_webhook_off(webhook, receiver, refused):
+    receiver.answers.append(410)
+    assert sent_test(webhook).status == "failed"
+    webhook.refresh_from_db()
+    with refused("webhook_off"):
+        outbox.send_test(webhook)
+
+
+def test_proxy_in_the_environment_is_not_used(webhook, monkeypatch):
+    with Receiver() as proxy:
+        for name in ("http_proxy", "HTTP_PROXY", "all_proxy"):
+            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.port}")
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        assert (sent_test(webhook).status, proxy.received) == ("delivered", [])
+
+
+@pytest.mark.parametrize("start", [b"HTTP", b"HTTP/1.0 200 OK\r\nX: "], ids=["status", "headers"])
+def test_receiver_that_drips_meets_the_deadline(webhook, receiver, monkeypatch, start):
+    monkeypatch.setattr(transport, "ATTEMPT_SECONDS", 0.3)
+    receiver.answers.append(receiver.drip(start))
+    assert sent_test(webhook).error.startswith("No answer came within")
+
+
+@pytest.mark.parametrize("framing", [b"\r\n", b"Transfer-Encoding: chunked\r\n\r\nfffffff\r\n"], ids=["raw", "chunked"])
+def test_only_the_start_of_an_endless_answer_is_read(webhook, receiver, framing):
+    def endless(line):
+        line.write(b"HTTP/1.1 200 OK\r\n" + framing)
+        while True:
+            line.write(b"\0\xff" * 4096)
+
+    receiver.answers.append(endless)
+    delivery = sent_test(webhook)
+    assert (delivery.status, delivery.answer) == ("delivered", "\ufffd" * transport.ANSWER_BYTES)
+
+
+def test_answer_that_is_not_http_is_a_failure(webhook, receiver):
+    receiver.answers.append(lambda line: line.write(b"\0hello\r\n"))
+    assert sent_test(webhook).error == "The answer wasn't HTTP."
+
+
+def test_tls_verifies_the_name_and_connects_to_the_address_that_was_checked(club, tmp_path, monkeypatch):
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test"
+    name = "subjectAltName=DNS:receiver.example"
+    subprocess.run([*make.split(), "-addext", name], cwd=tmp_path, check=True, capture_output=True)
+    (served := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    monkeypatch.setattr(guard, "resolve", resolve := Mock(return_value=["127.0.0.1"]))
+    with Receiver(tls=served) as receiver:
+
+        def sent_to(host):
+            return sent_test(endpoints.create_webhook(club, url=f"https://{host}:{receiver.port}/"))
+
+        assert "certificate was refused" in sent_to("receiver.example").error
+        (trusting := transport.tls.__wrapped__()).load_verify_locations(tmp_path / "cert")
+        monkeypatch.setattr(transport, "tls", lambda: trusting)
+        assert "Hostname mismatch" in sent_to("other.example").error
+        assert sent_to("receiver.example").status == "delivered"
+    assert [one.headers["Host"] for one in receiver.received] == [f"receiver.example:{receiver.port}"]
+    assert resolve.call_count == 3
+
+
+@pytest.mark.django_db(transaction=True)
+def test_slow_receivers_hold_up_neither_the_worker_nor_another_club(club, other_club, receiver, monkeypatch):
+    def start(owner, url):
+        outbox.send_test(webhook := endpoints.create_webhook(owner, url=url))
+        sending.wake_webhooks()
+        return waiting_jobs.run_job_aside(webhook.job_id, lambda: sending.send_due(webhook.job_id))
+
+    in_transaction, post = [], transport.post
+    monkeypatch.setattr(
+        transport, "post", lambda *said: in_transaction.append(connection.in_atomic_block) or post(*said)
+    )
+    monkeypatch.setattr(waiting_jobs, "MAX_THREADS_A_CLUB", 1)
+    with Receiver() as slow:
+        slow.answers.append(slow.drip(b"HTTP"))
+        held = start(club, slow.url)
+        wait_for(lambda: slow.received)
+        assert start(club, slow.url) is None
+        start(other_club, receiver.url).join()
+        assert (len(receiver.received), held.is_alive()) == (1, True)
+    held.join()
+    assert in_transaction == [False, False]
+    assert Job.objects.filter(status="pending", send_at__lte=timezone.now()).count() == 1
+
+
+def test_deliveries_are_kept_for_thirty_days(webhook, wait):
+    outbox.send_test(webhook)
+    for days, kept in ((29, 1), (2, 0)):
+        wait(days=days)
+        tasks.drop_old_deliveries()
+        assert Delivery.objects.count() == kept
