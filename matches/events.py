@@ -24,9 +24,17 @@ class ResultChanged:
     """A confirmed result has appeared, changed or gone. The match's group is locked, and a receiver may refuse."""
 
     match: Match
+    before: tuple[int, ...] | None
 
 
-Event = RoundReported | Disputed | ResultChanged
+@dataclass(frozen=True)
+class SheetAmended:
+    """Something on the sheet was corrected or voided, and the confirmed result, or the lack of one, is as it was."""
+
+    match: Match
+
+
+Event = RoundReported | Disputed | ResultChanged | SheetAmended
 
 match_event = Signal()
 

@@ -16,6 +16,7 @@ from matches.services.changes import lock_group
 from .deadlines import start_matches_on_the_clock
 from .floor import keep_fixed_tables
 from .playoffs import refill_playoff
+from .webhooks import watching
 
 
 @contextmanager
@@ -33,15 +34,16 @@ def changing(tournament: Tournament, *, keep_draft: bool = False) -> Iterator[No
     """
     with locked(tournament):
         tournament.refresh_from_db()
-        if not keep_draft:
-            tournament.drawn.filter(published_at=None).delete()
-        yield
-        refill_playoff(tournament)
-        keep_fixed_tables(tournament)
-        start_matches_on_the_clock(tournament)
-        tournament.status = _status(tournament)
-        Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, version=F("version") + 1)
-        tournament.version += 1
+        with watching(tournament):
+            if not keep_draft:
+                tournament.drawn.filter(published_at=None).delete()
+            yield
+            refill_playoff(tournament)
+            keep_fixed_tables(tournament)
+            start_matches_on_the_clock(tournament)
+            tournament.status = _status(tournament)
+            Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, version=F("version") + 1)
+            tournament.version += 1
 
 
 def note_in(tournament: Tournament, sentence: str, **more: Any) -> None:

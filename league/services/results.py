@@ -17,17 +17,21 @@ from matches.models import Match
 
 from .changing import changing, note_in
 from .settling import settle
+from .webhooks import tell_of_sheet
 
 
 def follow_match(event: Event, **signal: Any) -> None:
     if isinstance(event, RoundReported) and event.match.status in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
         # A round doesn't hold the tournament's lock, and mustn't take it after the match's.
         transaction.on_commit(lambda: _free_table(event.match), robust=True)
-    if not isinstance(event, ResultChanged):
-        return
-    if tournament := Tournament.objects.filter(group=event.match.group_id).first():
+    if isinstance(event, ResultChanged) and (
+        tournament := Tournament.objects.filter(group=event.match.group_id).first()
+    ):
         with changing(tournament):
             settle(tournament, tournament.fixtures.filter(legs__match=event.match))
+            tell_of_sheet(event)
+    else:
+        tell_of_sheet(event)
 
 
 def _free_table(match: Match) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
 from clubs.services.history import note
-from matches.events import ResultChanged, announce
+from matches.events import ResultChanged, SheetAmended, announce
 from matches.models import Match, MatchGroup
 
 from .refusals import engine_refusals
@@ -25,12 +25,15 @@ def lock_group(group_id: int) -> None:
     MatchGroup.objects.select_for_update().get(pk=group_id)
 
 
-def change_match(match_id: int, change: Callable[[Match], Made], *, with_group: bool = False) -> Made:
+def change_match(
+    match_id: int, change: Callable[[Match], Made], *, with_group: bool = False, amends: bool = False
+) -> Made:
     """Run a change on the locked match.
 
     An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to touch
     the result is rolled back and made again under the group's lock, which must be taken first. One that is
-    sure to, or is made of other changes, asks for that lock from the start.
+    sure to, or is made of other changes, asks for that lock from the start. One that `amends` what was
+    reported is announced even if it leaves the result alone.
     """
 
     def attempt(group_id: int | None) -> Made:
@@ -45,7 +48,9 @@ def change_match(match_id: int, change: Callable[[Match], Made], *, with_group: 
             if match.result != before:
                 if not group_id:
                     raise _GroupNeeded(match.group_id)
-                announce(ResultChanged(match))
+                announce(ResultChanged(match, before))
+            elif amends:
+                announce(SheetAmended(match))
             return made
 
     try:
