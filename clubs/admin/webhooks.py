@@ -30,7 +30,7 @@ class WebhookForm(forms.Form):
         label=gettext_lazy("What to send"),
         choices=Webhook.Event.choices,
         initial=Webhook.Event.values,
-        widget=forms.CheckboxSelectMultiple,
+        widget=forms.CheckboxSelectMultiple({"class": "cards"}),
         error_messages={"required": gettext_lazy("Choose at least one.")},
     )
 
