@@ -11,6 +11,7 @@ x-tranca: &tranca
     DATABASE_URL: postgres://tranca:${POSTGRES_PASSWORD:?set it in .env}@database/tranca
     CELERY_BROKER_URL: redis://broker/0
     TRANCA_URL: ${TRANCA_URL:-http://localhost:8000}
+    TRANCA_WEBHOOK_ALLOW: ${TRANCA_WEBHOOK_ALLOW:-}
   volumes: [data:/data] # Holds the generated secret key.
   depends_on:
     migrate: { condition: service_completed_successfully }

@@ -7,6 +7,8 @@ from django.utils import timezone
 
 from clubs.services.accounts import invite
 from clubs.services.tokens import create_token
+from clubs.services.webhooks.endpoints import create_webhook
+from clubs.services.webhooks.outbox import send_test
 from league.models import Entrant, Team
 from league.services.announcements import announce
 from league.services.penalties import penalise
@@ -31,6 +33,7 @@ def furnish(club, *, public):
     invite(club, "Rosa")
     create_token(club, "Website")
     penalty = penalise(match.leg, Entrant.objects.get(pk=match.leg.entrants[0][0]), "warning", by=DESK, reason="talk")
+    webhook = create_webhook(club, url="https://receiver.example/hook")
     objects = {
         "club clubs": club,
         "tournament tournaments": cup.tournament,
@@ -51,6 +54,8 @@ def furnish(club, *, public):
         "organisers": club.memberships.first(),
         "invitations": club.invitations.first(),
         "tokens": club.tokens.last(),
+        "webhooks": webhook,
+        "deliveries": send_test(webhook),
     }
     keys = {word: club.links.filter(scope=scope).first() for word, scope in LINKS.items()}
     return {

@@ -19,13 +19,14 @@ from clubs.services import accounts, clubs, tokens
 from clubs.views import organiser
 
 from .base import CHANGES_A_PAGE, ClubScopedAdmin, admin_page, told
+from .webhooks import webhook_routes
 
 
 @admin.register(Club)
 class ClubAdmin(ClubScopedAdmin[Club]):
     club_path = "pk"
     form = ClubForm
-    list_display = ["name", "time_zone", "access_link", "history_link"]
+    list_display = ["name", "time_zone", "access_link", "webhooks_link", "history_link"]
     ordering = ["is_demo", "name"]
 
     def get_urls(self) -> list[URLPattern]:
@@ -36,6 +37,7 @@ class ClubAdmin(ClubScopedAdmin[Club]):
             self.route("tokens/<int:pk>/revoke/", self.revoke_token, post=True),
             self.route("history/", self.history),
             self.route("remove-demo/", self.remove_demo),
+            *webhook_routes(self),
             *super().get_urls(),
         ]
 
@@ -43,6 +45,11 @@ class ClubAdmin(ClubScopedAdmin[Club]):
     def access_link(self, club: Club) -> str:
         address = reverse("admin:clubs_club_access", args=[club.pk])
         return format_html('<a href="{}">{}</a>', address, _("Colleagues and API tokens"))
+
+    @admin.display(description=gettext_lazy("Webhooks"))
+    def webhooks_link(self, club: Club) -> str:
+        address = reverse("admin:clubs_club_webhooks", args=[club.pk])
+        return format_html('<a href="{}">{}</a>', address, _("Webhooks and deliveries"))
 
     @admin.display(description=gettext_lazy("History"))
     def history_link(self, club: Club) -> str:

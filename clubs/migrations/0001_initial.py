@@ -8,6 +8,7 @@ from django.db import migrations, models
 import clubs.models.keys
 import clubs.models.players
 import clubs.models.tracked
+import clubs.models.webhooks
 
 
 class Migration(migrations.Migration):
@@ -363,6 +364,70 @@ class Migration(migrations.Migration):
                     "token",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="replays", to="clubs.token"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.CharField(max_length=500)),
+                ("events", models.JSONField()),
+                ("active", models.BooleanField(default=True)),
+                ("secret", models.CharField(default=clubs.models.webhooks.new_secret, max_length=64)),
+                ("old_secret", models.CharField(blank=True, max_length=64)),
+                ("old_secret_until", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="webhooks", to="clubs.club"
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        help_text="Sends whatever is due.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="webhook",
+                        to="clubs.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "message_id",
+                    models.CharField(help_text="The `webhook-id` header, the same whenever it is sent.", max_length=40),
+                ),
+                ("event", models.CharField(max_length=40)),
+                ("body", models.TextField()),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("pending", "Waiting"), ("delivered", "Delivered"), ("failed", "Failed")],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("next_attempt_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True)),
+                ("attempted_at", models.DateTimeField(null=True)),
+                ("answer_status", models.PositiveSmallIntegerField(help_text="The receiver's HTTP status.", null=True)),
+                ("answer", models.TextField(blank=True, help_text="The start of the receiver's answer.")),
+                ("error", models.TextField(blank=True, help_text="Why there was no answer.")),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="clubs.webhook",
                     ),
                 ),
             ],

@@ -6,10 +6,12 @@ from .players import Player
 from .replays import Replay
 from .signed import Signed
 from .tracked import SortName, Tracked, TrackedQuerySet
+from .webhooks import Delivery, Webhook
 
 __all__ = [
     "Change",
     "Club",
+    "Delivery",
     "Installation",
     "Invitation",
     "Job",
@@ -24,4 +26,5 @@ __all__ = [
     "Tracked",
     "TrackedQuerySet",
     "User",
+    "Webhook",
 ]

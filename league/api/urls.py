@@ -3,6 +3,7 @@ from rest_framework.routers import SimpleRouter
 
 from clubs.api.players import PlayerViewSet
 from clubs.api.staff import InvitationViewSet, OrganiserViewSet, OwnClubViewSet, TokenViewSet
+from clubs.api.webhooks import DeliveryViewSet, WebhookViewSet
 from matches.api.exhibitions import ExhibitionViewSet, ScheduleViewSet
 from matches.api.rounds import CheckRoundView
 
@@ -39,6 +40,8 @@ router.register("exhibition_schedules", ScheduleViewSet)
 router.register("tokens", TokenViewSet)
 router.register("invitations", InvitationViewSet)
 router.register("organisers", OrganiserViewSet)
+router.register("webhooks", WebhookViewSet)
+router.register("deliveries", DeliveryViewSet)
 
 urlpatterns = [
     path("club/", OwnClubViewSet.as_view({"get": "retrieve", "patch": "partial_update", "delete": "destroy"})),

@@ -14,6 +14,7 @@ from .changing import changing, locked
 from .roll import Listed
 from .settling import PlayedAlready, settle
 from .standings import Standings
+from .webhooks import tell_of_discarded
 
 
 @dataclass
@@ -52,6 +53,7 @@ def apply_change(
                 if not (preview or discard_played) or not _discard(played.match_ids):
                     raise
                 discarded += played.match_ids
+        tell_of_discarded(tournament, discarded)
         effect = _Snapshot(tournament).since(before)
         effect.drops_draft = had_draft and not tournament.drawn.filter(published_at=None).exists()
         transaction.set_rollback(preview)

@@ -1,12 +1,14 @@
 """Settings for both ways to run. With no environment set, everything lives in one data folder."""
 
 import hashlib
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from .data_folder import last_address, prepare_folder, stored_secret
 
@@ -26,6 +28,10 @@ ALLOWED_HOSTS = [
     *env.list("TRANCA_ALLOWED_HOSTS", default=[]),
     urlsplit(SITE_URL).hostname,
 ]
+try:
+    WEBHOOK_ALLOW = [ip_network(one.strip()) for one in env.list("TRANCA_WEBHOOK_ALLOW", default=[])]
+except ValueError as error:
+    raise ImproperlyConfigured(f"TRANCA_WEBHOOK_ALLOW takes networks such as 192.168.1.0/24: {error}") from error
 
 INSTALLED_APPS = [
     "league.site",
@@ -124,6 +130,7 @@ CELERY_BEAT_SCHEDULE = {
         "matches.tasks.start_due_exhibitions": 3,
         "league.tasks.wake_rehearsals": 3,
         "clubs.tasks.send_due_jobs": 2,
+        "clubs.tasks.drop_old_deliveries": 3600,
         "league.tasks.drop_old_uploads": 3600,
         "league.site.tasks.drop_old_replays": 3600,
         "league.site.tasks.purge_consumed_messages": 600,
@@ -174,6 +181,7 @@ SPECTACULAR_SETTINGS = {
         "MatchStatus": "matches.models.Match.Status",
         "TournamentStatus": "league.models.Tournament.Status",
         "SignUpStatus": "league.models.SignUp.Status",
+        "DeliveryStatus": "clubs.models.Delivery.Status",
         "ImportKind": "league.exchange.imports.Kind",
         "ImportStatus": "league.exchange.preview.Status",
         "PenaltyKind": "league.models.Penalty.Kind",

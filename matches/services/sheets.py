@@ -85,7 +85,7 @@ def correct_round(
         _record(match, round_, by)
         return round_
 
-    return change_match(match_id, correct)
+    return change_match(match_id, correct, amends=True)
 
 
 def void_round(match_id: int, number: int, *, by: Actor, reason: str, version: int | None = None) -> None:
@@ -106,7 +106,7 @@ def void_round(match_id: int, number: int, *, by: Actor, reason: str, version: i
             close_disputes(match, number=number)
         _record(match, voiding, by)
 
-    change_match(match_id, void)
+    change_match(match_id, void, amends=True)
 
 
 def enter_totals(
@@ -151,7 +151,7 @@ def void_totals(match_id: int, *, by: Actor, reason: str, version: int | None = 
             raise Conflict("no_totals", _("No totals have been entered for this match."))
         _record(match, Totals(match=match, reason=clean_reason(reason)), by)
 
-    change_match(match_id, void)
+    change_match(match_id, void, amends=True)
 
 
 def confirm_sheet(match_id: int, *, by: Actor, version: int | None = None) -> None:

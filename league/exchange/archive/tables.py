@@ -17,6 +17,8 @@ VERSION = 1
 _RULES = {"rule_lines": values.rules}
 _COUNTER = {"version": "It only tells an open page that something has changed."}
 _FRESH = "Made afresh on import."
+_NAMED = {"sort_name": "It follows from the name."}
+_PAGED = {**_NAMED, "handle": "Unique in an installation, so it is made afresh."}
 _DRAW, _ROUND, _SERIES, _TABLE = (1, 1000), (1, 100_000), (1, 50), (1, 9999)
 _SECONDS = (0, 10**9)
 
@@ -30,14 +32,14 @@ LINK_SUBJECTS: dict[str, Model] = {
 # A table comes after those that it refers to. Only a foreign key that may be null can point further down.
 TABLES = [
     Table(clubs.Club, "pk", left_out={"is_demo": "A copy of the demo is a club like any other."}),
-    Table(clubs.Player, left_out={"handle": "Unique in an installation, so it is made afresh."}),
+    Table(clubs.Player, left_out=_PAGED),
     Table(
         clubs.Job,
         left_out=dict.fromkeys(("task", "queue", "status", "send_at", "attempts", "error"), _FRESH),
         only=Q(tournament__isnull=False) | Q(exhibition__isnull=False),
     ),
-    Table(league.Pair),
-    Table(league.Team),
+    Table(league.Pair, left_out=_PAGED),
+    Table(league.Team, left_out=_PAGED),
     Table(league.TeamPlayer, "team__club"),
     Table(matches.MatchGroup),
     Table(matches.Match, left_out=_COUNTER, json={**_RULES, "points": values.numbers}),
@@ -54,7 +56,7 @@ TABLES = [
     ),
     Table(
         league.Tournament,
-        left_out=_COUNTER,
+        left_out=_COUNTER | _NAMED,
         json={**_RULES, "measure_names": values.words, "scoring_lines": values.mapping},
     ),
     Table(league.Entrant, "tournament__club", ranges={"fixed_table": _TABLE}),
@@ -100,6 +102,9 @@ LEFT_OUT: dict[Model, str] = {
     clubs.Token: "It lets somebody in.",
     clubs.Invitation: "It lets somebody in.",
     clubs.SignInLink: "It lets somebody in.",
+    clubs.Replay: "Part of a token.",
+    clubs.Webhook: "It holds a secret, and a copy of a club mustn't call the original's site.",
+    clubs.Delivery: "Part of a webhook.",
     league.Upload: "It only waits between a preview and an import.",
     league.Outcome: "Rebuilt from the sheets and the desk's decisions.",
 }

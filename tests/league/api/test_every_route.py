@@ -16,6 +16,7 @@ FIELDS = [
     *("tables", "draw", "joining", "leaving", "bots", "starts_at", "home_club", "best_of"),
     *("confirmation", "email", "do", "minutes", "kind", "entrant", "text", "tournament"),
     *("partner", "fixed_table", "cap", "venue", "rounds", "role", "time_zone", "read_only"),
+    *("url", "events", "active"),
 ]
 NONSENSE = [None, True, -1, 10**30, 1.5, "", "a\0b", "\ud800", [], [None], [10**30, 1], [[]], {}, {"a": {}}]
 PLAUSIBLE = {
@@ -62,7 +63,7 @@ def test_token_that_only_reads_changes_nothing_and_sees_no_link_or_secret(club, 
         assert not re.search(rb"/[stpc]/[\w-]{24}|whsec_", read.getvalue()), address
         if read.status_code != written.status_code:
             secret.add(re.sub(r"/api/v1/|\d+/", "", address))
-    assert secret == {"entrants/private/", "tokens/", "invitations/"}
+    assert secret == {"entrants/private/", "tokens/", "invitations/", "webhooks/", "deliveries/"}
 
 
 def test_session_of_an_organiser_or_a_scorekeeper_opens_nothing_in_the_api(club, desk, public_api):
