@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from .services import jobs
+from .services import jobs, mail
 from .services.waiting_jobs import run_job_aside
 from .services.webhooks import outbox, sending
 
@@ -19,3 +19,8 @@ def send_deliveries(job_id: int) -> None:
 @shared_task
 def drop_old_deliveries() -> None:
     outbox.drop_old_deliveries()
+
+
+@shared_task
+def send_mail(job_id: int) -> None:
+    run_job_aside(job_id, lambda: mail.send_mail(job_id))

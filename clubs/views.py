@@ -1,21 +1,23 @@
-"""The ways an organiser first gets in."""
+"""The pages that a key opens: an organiser's first way in, and a player's way out of mail."""
 
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET
 
 from .errors import refusals_shown_on
 from .forms import CredentialsForm, WelcomeForm
-from .models import Invitation, User
+from .models import Invitation, Link, Player, Unsubscribed, User
 from .pages import private_page
 from .services import accounts
 from .services.clubs import create_club
+from .services.mail import set_subscribed
 
 
 def organiser(request: HttpRequest) -> User:
@@ -79,6 +81,18 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
             messages.success(request, _("Welcome to %(club)s.") % {"club": invited.club})
             return redirect("admin:index")
     return render(request, "clubs/invitation.html", {"form": form, "club": invited.club})
+
+
+@csrf_exempt  # A mail program's own "unsubscribe" posts here with no cookie. The key in the address is the proof.
+@private_page
+def mail_page(request: HttpRequest, key: str) -> HttpResponse:
+    """Only a POST changes anything, because mail filters open every link."""
+    link = get_object_or_404(Link, key=key, scope=Link.Scope.MAIL, revoked_at=None)
+    player = get_object_or_404(Player, pk=link.subject_id)
+    if request.method == "POST":
+        set_subscribed(player, subscribed="subscribe" in request.POST)
+    subscribed = not Unsubscribed.objects.filter(player=player).exists()
+    return render(request, "clubs/mail.html", {"club": player.club, "subscribed": subscribed})
 
 
 def _spent(request: HttpRequest, title: str, advice: str) -> HttpResponse:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from .views import clubs, hall, players, scoring, sharing, sheets, tournaments
+from .views import captains, clubs, hall, players, scoring, seasons, sharing, sheets, tournaments
 
 urlpatterns = [
     path("", clubs.home, name="home"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("tournaments/<int:pk>/cross-table/", tournaments.cross_table, name="cross-table"),
     path("tournaments/<int:pk>/matches/", tournaments.matches, name="matches"),
     path("tournaments/<int:pk>/entrants/<int:entrant_id>/", tournaments.entrant, name="entrant"),
+    path("seasons/<int:pk>/", seasons.tables, name="season"),
+    path("seasons/<int:pk>/fixtures/", seasons.fixtures, name="season-fixtures"),
     path("matches/<int:pk>/", sheets.match, name="match"),
     path("matches/<int:pk>/replay/", sheets.replay, name="replay"),
     path("tournaments/<int:pk>/find/", hall.find, name="find"),
@@ -25,5 +27,7 @@ urlpatterns = [
     path("s/<slug:key>/", scoring.score_page, {"scope": "side"}, name="side-link"),
     path("t/<slug:key>/", scoring.score_page, {"scope": "table"}, name="table-link"),
     path("p/<slug:key>/", players.player_page, name="player-link"),
+    path("c/<slug:key>/", captains.captain_page, name="captain-link"),
+    path("c/<slug:key>/nights/<int:pk>/", captains.night_page, name="captain-night"),
     path("u/<slug:key>/", players.sign_up_page, name="sign-up-link"),
 ]

@@ -8,11 +8,13 @@ from random import Random
 from django.utils import timezone
 
 from clubs.errors import Refused
+from clubs.services.mail import set_subscribed
 from league.exchange.archive import export_club, import_club, read_archive
 from league.services.absences import withdraw
 from league.services.announcements import announce
 from league.services.clock import start_clock
 from league.services.corrections import apply_change
+from league.services.deductions import deduct
 from league.services.penalties import penalise
 from league.services.results import declare_absent
 from league.services.sign_ups import sign_up
@@ -23,6 +25,7 @@ from matches.services.disputes import dispute_round
 from matches.services.exhibitions import play_exhibition, queue_exhibition, save_schedule
 from matches.services.sheets import correct_round, report_round, void_round
 from tests.night import DESK, Night, side, won
+from tests.seasons import season_of
 
 
 def eventful(club, format, entrants=8, **settings):
@@ -63,6 +66,9 @@ def fill(club):
     draft = Night(club, "swiss", 2, start=False, sign_up=True, name="Next week")
     sign_up(draft.tournament, name="Eva", contact="555 0100")
     draft.draw(publish=False)
+    _season, division = season_of(club, 2, skipped=["2027-01-15"])
+    deduct(division[1], 2, by=DESK, reason="Late")
+    set_subscribed(club.players.first(), subscribed=False)
     exhibit(club)
 
 

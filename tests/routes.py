@@ -11,15 +11,17 @@ from clubs.services.webhooks.endpoints import create_webhook
 from clubs.services.webhooks.outbox import send_test
 from league.models import Entrant, Team
 from league.services.announcements import announce
+from league.services.deductions import deduct
 from league.services.penalties import penalise
 from league.services.sides import save_team
 from matches.models import ExhibitionSchedule
 from matches.services.exhibitions import queue_exhibition, save_schedule
 from matches.services.sheets import report_round
 from tests.night import DESK, Night, won
+from tests.seasons import season_of
 
 PARAMETER = re.compile(r"\(\?P<\w+>[^)]*\)|<[\w:]+>")
-LINKS = {"s": "side", "t": "table", "p": "player", "u": "sign-up"}
+LINKS = {"s": "side", "t": "table", "p": "player", "c": "captain", "m": "mail", "u": "sign-up"}
 
 
 def furnish(club, *, public):
@@ -33,6 +35,9 @@ def furnish(club, *, public):
     invite(club, "Rosa")
     create_token(club, "Website")
     penalty = penalise(match.leg, Entrant.objects.get(pk=match.leg.entrants[0][0]), "warning", by=DESK, reason="talk")
+    season, division = season_of(club, 2, public=public, name="Hidden Cup league")
+    club.links.create(scope="mail", subject_id=player.pk)
+    club.links.create(scope="sign-up", subject_id=cup.tournament.sign_ups.create(name="Ivo").pk)
     webhook = create_webhook(club, url="https://receiver.example/hook")
     objects = {
         "club clubs": club,
@@ -54,6 +59,10 @@ def furnish(club, *, public):
         "organisers": club.memberships.first(),
         "invitations": club.invitations.first(),
         "tokens": club.tokens.last(),
+        "season seasons": season,
+        "division": division.tournament,
+        "nights dated": division.fixture(1, 2),
+        "deductions": deduct(division[1], 1, by=DESK, reason="Late"),
         "webhooks": webhook,
         "deliveries": send_test(webhook),
     }
@@ -72,7 +81,13 @@ def routes(prefix, ids):
         if pattern.startswith(prefix) and not re.search(r"<path:object_id>/$|/r/|<url>|app_label|logout", pattern):
             address = PARAMETER.sub("{}", pattern.replace("<slug:handle>", "{-handle}")).strip("$").replace("^", "")
             filled = re.sub(r"([\w-]+)/\{(.*?)\}", lambda found: f"{found[1]}/{ids[found[1] + found[2]]}", address)
-            yield f"/{filled}", filled != address
+            yield f"/{_made_to_fit(filled, ids)}", filled != address
+
+
+def _made_to_fit(address, ids):
+    """A few addresses make sense only inside the season."""
+    address = re.sub(r"(season/\d+/fixtures)/\d+", rf"\1/{ids['dated']}", address)
+    return re.sub(r"tournament/\d+/deductions", f"tournament/{ids['division']}/deductions", address)
 
 
 def _patterns(resolver, prefix):

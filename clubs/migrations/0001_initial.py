@@ -308,6 +308,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Mail",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(help_text="What it is about.", max_length=100)),
+                ("subject", models.TextField(blank=True)),
+                (
+                    "body",
+                    models.TextField(
+                        blank=True, help_text="Emptied once it has gone, because it holds a private link."
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("ended_at", models.DateTimeField(help_text="When it was sent, or given up.", null=True)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="mails", to="clubs.job"
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="mails", to="clubs.player"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInLink",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -364,6 +393,18 @@ class Migration(migrations.Migration):
                     "token",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="replays", to="clubs.token"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Unsubscribed",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="unsubscribed", to="clubs.player"
                     ),
                 ),
             ],
@@ -440,7 +481,14 @@ class Migration(migrations.Migration):
                 (
                     "scope",
                     models.CharField(
-                        choices=[("side", "Side"), ("table", "Table"), ("player", "Player"), ("sign-up", "Sign Up")],
+                        choices=[
+                            ("side", "Side"),
+                            ("table", "Table"),
+                            ("player", "Player"),
+                            ("captain", "Captain"),
+                            ("mail", "Mail"),
+                            ("sign-up", "Sign Up"),
+                        ],
                         max_length=12,
                     ),
                 ),
@@ -477,6 +525,10 @@ class Migration(migrations.Migration):
                 name="one_player_an_id",
                 violation_error_message="Another player has that id.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="mail",
+            constraint=models.UniqueConstraint(fields=("key", "player"), name="one_mail_each"),
         ),
         migrations.AddConstraint(
             model_name="replay",

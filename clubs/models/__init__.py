@@ -2,6 +2,7 @@ from .changes import Change
 from .clubs import Club, Installation, Membership, User
 from .jobs import Job
 from .keys import Invitation, Link, SignInLink, Token
+from .mail import Mail, Unsubscribed
 from .players import Player
 from .replays import Replay
 from .signed import Signed
@@ -16,6 +17,7 @@ __all__ = [
     "Invitation",
     "Job",
     "Link",
+    "Mail",
     "Membership",
     "Player",
     "Replay",
@@ -25,6 +27,7 @@ __all__ = [
     "Token",
     "Tracked",
     "TrackedQuerySet",
+    "Unsubscribed",
     "User",
     "Webhook",
 ]

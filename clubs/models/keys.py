@@ -87,6 +87,8 @@ class Link(models.Model):
         SIDE = "side"
         TABLE = "table"
         PLAYER = "player"
+        CAPTAIN = "captain"
+        MAIL = "mail"
         SIGN_UP = "sign-up"
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="links")

@@ -1,3 +1,3 @@
-from . import matches, sides, tournaments
+from . import matches, seasons, sides, tournaments
 
-__all__ = ["matches", "sides", "tournaments"]
+__all__ = ["matches", "seasons", "sides", "tournaments"]

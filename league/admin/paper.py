@@ -4,16 +4,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import escape
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from clubs.addresses import shared_address
+from clubs.admin.base import told
 from league.models import Tournament
+from league.services import letters
 from league.services.board import Card, cards_of
 from league.services.floor import on_the_floor
-from league.services.player_links import player_links
+from league.services.player_links import captain_links, player_links
 from league.services.roll import roll_of
 from league.services.seating import sittings
 from league.views import layout
@@ -31,7 +37,18 @@ LINES_ON_A_CARD = 8
 
 def links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     cards = [card for card in on_the_floor(tournament, roll_of(tournament)) if not card.queued]
-    return desk_page(request, tournament, "links", tables=_tables(tournament, cards))
+    roll = roll_of(tournament)
+    captains = [(roll[link.subject_id].name, link) for link in captain_links(roll).order_by("subject_id")]
+    tables = [] if tournament.season_id and captains else _tables(tournament, cards)
+    return desk_page(request, tournament, "links", tables=tables, captains=captains, has_mail=settings.MAIL_IS_SET_UP)
+
+
+def mail_links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    with told(request):
+        count = letters.mail_links(tournament)
+        message = ngettext("%(count)d mail is on its way.", "%(count)d mails are on their way.", count)
+        messages.success(request, message % {"count": count})
+    return redirect("admin:league_tournament_links", tournament.pk)
 
 
 def printing(request: HttpRequest, tournament: Tournament) -> HttpResponse:

@@ -4,12 +4,16 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from clubs.admin.base import ClubScopedAdmin
+from clubs.errors import Refused
+from clubs.text import folded
 from league.models import Pair, Team
 from league.services import sides
 from league.services.pasting import player_called
+from league.services.rosters import edit_team
 
 
 @admin.register(Pair)
@@ -46,6 +50,9 @@ class TeamForm(forms.ModelForm):
         widget=forms.Textarea({"rows": 8}),
         help_text=_("One on each line: a member, or a new name."),
     )
+    captain_name = forms.CharField(
+        label=_("Captain"), required=False, help_text=_("One of the players. Their private link reports the results.")
+    )
 
     class Meta:
         model = Team
@@ -55,12 +62,13 @@ class TeamForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         self.members = [member.player for member in self.instance.roster.all()] if self.instance.pk else []
         self.initial["players"] = "\n".join(player.name for player in self.members)
+        self.initial["captain_name"] = self.instance.captain.name if self.instance.captain else ""
 
 
 @admin.register(Team)
 class TeamAdmin(ClubScopedAdmin[Team]):
     form = TeamForm
-    list_display = ["name", "players", "club"]
+    list_display = ["name", "players", "venue", "club"]
     search_fields = ["name"]
     ordering = ["name"]
 
@@ -76,4 +84,8 @@ class TeamAdmin(ClubScopedAdmin[Team]):
         said, members = form.cleaned_data, {player.name: player for player in form.members}
         names = [line.strip() for line in said["players"].splitlines() if line.strip()][: sides.MAX_ROSTER + 1]
         players = [members.pop(name, None) or player_called(said["club"], name, field="players") for name in names]
-        return sides.save_team(form.instance, name=said["name"], players=players)
+        wanted = folded(" ".join(said["captain_name"].split()))
+        captain = next((player for player in players if folded(player.name) == wanted), None)
+        if wanted and not captain:
+            raise Refused("not_a_member", gettext("The captain has to be on the roster."), "captain_name")
+        return edit_team(form.instance, name=said["name"], players=players, captain=captain)

@@ -19,7 +19,7 @@ from league.services.tournaments import create_tournament, update_tournament
 from league.views.frame import about, stamp_of, stamped
 from matches.forms.rules import RulesForm
 
-from . import desk, draws, entrants, exchange, fast_entry, hall, paper
+from . import desk, draws, entrant, entrants, exchange, fast_entry, hall, paper
 
 
 def _folded(title: Any, *fields: Any) -> tuple[Any, Any]:
@@ -56,6 +56,7 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             self.route("entry/", fast_entry.fast_entry, scorekeepers=True, stamp=stamp_of),
             self.route("history/", desk.history),
             self.route("links/", paper.links),
+            self.route("links/mail/", paper.mail_links, post=True),
             self.route("export/", exchange.export),
             self.route("print/", paper.printing),
             *(self.route(f"print/{view.__name__.replace('_', '-')}/", view) for view in paper.PRINTS),
@@ -63,7 +64,7 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             self.route("announcements/", hall.announce, post=True),
             self.route("announcements/<int:pk>/take-down/", hall.take_down, post=True),
             self.route("sign-ups/<int:pk>/", hall.answer_sign_up, post=True),
-            self.route("members/<int:pk>/new-link/", entrants.new_link, post=True),
+            self.route("members/<int:pk>/new-link/", entrant.new_link, post=True),
             self.route("finish/", desk.finish),
             self.route("reopen/", desk.reopen, post=True),
             self.route("remove/", desk.remove),
@@ -71,8 +72,10 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             self.route("entrants/bots/", entrants.enter_bots, post=True),
             self.route("retry/", desk.retry_bots, post=True),
             self.route("entrants/by-lot/", entrants.seed_by_lot, post=True),
-            self.route("entrants/<int:pk>/", entrants.entrant),
+            self.route("entrants/<int:pk>/", entrant.entrant),
             self.route("entrants/<int:pk>/tick/", entrants.tick, post=True),
+            self.route("entrants/<int:pk>/captain/", entrant.new_captain_link, post=True),
+            self.route("deductions/<int:pk>/give-back/", entrant.give_back, post=True),
             self.route("draws/", draws.draws),
             self.route("draws/next/", draws.next_draw, post=True),
             self.route("draws/<int:pk>/publish/", draws.publish, post=True),

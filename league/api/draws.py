@@ -14,6 +14,7 @@ from league.formats.plan import Section
 from league.models import Draw, Entrant, Fixture
 from league.services import clock, draws, swaps
 from league.services.board import Card, cards_of
+from league.services.dates import move_fixture
 from league.services.results import declare_absent
 from league.services.roll import roll_of
 
@@ -144,6 +145,16 @@ class ForfeitSerializer(CarefulSerializer):
     absent = entrant_ids()
 
 
+@example({"starts_at": "2027-02-11T19:30:00-04:00", "reason": "The bar is closed"})
+class NewDateSerializer(serializers.Serializer):
+    starts_at = serializers.DateTimeField(allow_null=True, help_text="Null postpones it, with no date yet.")
+    reason = serializers.CharField(default="", allow_blank=True)
+
+
+class MovedFixtureSerializer(FixtureSerializer):
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="The clashes that it is now part of.")
+
+
 class FixtureViewSet(ClubViewSet):
     queryset = Fixture.objects.select_related("tournament")
     serializer_class = FixtureSerializer
@@ -165,6 +176,13 @@ class FixtureViewSet(ClubViewSet):
             lambda: declare_absent(fixture, said["absent"], by=self.actor, reason=said["reason"]),
         )
         return self._described(fixture, **effect)
+
+    @extend_schema(request=NewDateSerializer, responses=MovedFixtureSerializer)
+    @action(detail=True, methods=["post"])
+    def move(self, request: Request, pk: str) -> Response:
+        """Give it another date, or postpone it."""
+        clashes = move_fixture(fixture := self.get_object(), **self.read(NewDateSerializer))
+        return self._described(fixture, warnings=list(map(str, clashes)))
 
     def _described(self, fixture: Fixture, **more: Any) -> Response:
         [card] = cards_of(fixture.tournament, roll_of(fixture.tournament), drafts=True, pk=fixture.pk)

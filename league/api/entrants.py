@@ -20,7 +20,7 @@ from clubs.errors import Refused
 from clubs.models import Player
 from league.models import Entrant, Pair, Team
 from league.services import absences, entries, line_ups
-from league.services.player_links import player_links, replace_player_link
+from league.services.player_links import captain_links, player_links, replace_captain_link, replace_player_link
 
 from .effects import CarefulSerializer, EffectSerializer, carefully
 
@@ -53,6 +53,7 @@ class PrivateSerializer(serializers.Serializer):
     paid = serializers.BooleanField()
     fixed_table = serializers.IntegerField(allow_null=True)
     links = serializers.DictField(child=serializers.URLField(), help_text="Each player's private link, by their id.")
+    captain_link = serializers.URLField(allow_null=True)
 
 
 @example({"pair": 1, "seed": 1})
@@ -88,6 +89,10 @@ class ChangedEntrantSerializer(EntrantSerializer):
 
     class Meta(EntrantSerializer.Meta):
         fields = [*EntrantSerializer.Meta.fields, "effect"]
+
+
+class LeavingSerializer(CarefulSerializer):
+    strike_out = serializers.BooleanField(default=False, help_text="In a round robin: none of their results counts.")
 
 
 class FromDrawSerializer(CarefulSerializer):
@@ -132,7 +137,10 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         links = {
             players[one.subject_id]: shared_address(request, one.get_absolute_url()) for one in player_links(players)
         }
-        return Response({"paid": entrant.paid, "fixed_table": entrant.fixed_table, "links": links})
+        captains = next((shared_address(request, one.get_absolute_url()) for one in captain_links([entrant.pk])), None)
+        return Response(
+            {"paid": entrant.paid, "fixed_table": entrant.fixed_table, "links": links, "captain_link": captains}
+        )
 
     @extend_schema(request=OnePlayerSerializer, responses=PrivateSerializer)
     @action(detail=True, methods=["post"])
@@ -144,23 +152,27 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         replace_player_link(member)
         return self.private(request, pk)
 
+    @extend_schema(request=None, responses=PrivateSerializer)
+    @action(detail=True, methods=["post"])
+    def new_captain_link(self, request: Request, pk: str) -> Response:
+        replace_captain_link(self.get_object())
+        return self.private(request, pk)
+
     def destroy(self, request: Request, pk: str) -> Response:
         """Remove an entrant who isn't in any draw."""
         entries.remove_entrant(self.get_object())
         return Response(status=status.HTTP_204_NO_CONTENT)
 
-    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @extend_schema(request=LeavingSerializer, responses=ChangedEntrantSerializer)
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, pk: str) -> Response:
         """Leave. Every fixture of theirs that isn't decided is a forfeit."""
-        return self._change(lambda entrant, said: absences.withdraw(entrant, by=self.actor, reason=said["reason"]))
+        return self._leave(disqualify=False)
 
-    @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
+    @extend_schema(request=LeavingSerializer, responses=ChangedEntrantSerializer)
     @action(detail=True, methods=["post"])
     def disqualify(self, request: Request, pk: str) -> Response:
-        return self._change(
-            lambda entrant, said: absences.withdraw(entrant, by=self.actor, reason=said["reason"], disqualify=True)
-        )
+        return self._leave(disqualify=True)
 
     @extend_schema(request=FromDrawSerializer, responses=ChangedEntrantSerializer)
     @action(detail=True, methods=["post"])
@@ -188,6 +200,13 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
         entrant, said = self.get_object(), self.read(ReplaceSerializer)
         (line_ups.replace_player if "leaving" in said else line_ups.add_player)(entrant, **said)
         return self.answer(EntrantSerializer, self.get_object())
+
+    def _leave(self, *, disqualify: bool) -> Response:
+        def leave(entrant: Entrant, said: dict[str, Any]) -> None:
+            how = {"disqualify": disqualify, "strike_out": self.read(LeavingSerializer)["strike_out"]}
+            absences.withdraw(entrant, by=self.actor, reason=said["reason"], **how)
+
+        return self._change(leave)
 
     def _change(self, change: Callable[[Entrant, dict[str, Any]], None]) -> Response:
         entrant, said = Entrant.objects.get(pk=self.get_object().pk), self.read(FromDrawSerializer)

@@ -13,6 +13,7 @@ from clubs.errors import Refused
 from clubs.models import Player
 from league.models import Pair, Team
 from league.services import sides
+from league.services.rosters import edit_team
 
 
 class PlayersField(serializers.ListField):
@@ -65,12 +66,13 @@ class TeamQuery(NamedQuery):
 class TeamSerializer(serializers.ModelSerializer):
     players = PlayersField(max_length=sides.MAX_ROSTER)
     name = NameField()
+    captain = OwnId(queryset=Player.objects.people(), required=False, allow_null=True)
     venue = NameField(required=False, allow_blank=True)
     calendar = PageUrl(source="get_calendar_url")
 
     class Meta:
         model = Team
-        fields = ["id", "name", "players", "venue", "updated_at", "calendar"]
+        fields = ["id", "name", "players", "captain", "venue", "updated_at", "calendar"]
 
 
 class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
@@ -92,4 +94,5 @@ class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnuse
 
 def _save(team: Team, said: dict[str, Any]) -> Team:
     team.venue = said.get("venue", team.venue)
-    return sides.save_team(team, name=said["name"], players=said["players"])
+    captain = said.get("captain", team.captain if team.captain in said["players"] else None)
+    return edit_team(team, name=said["name"], players=said["players"], captain=captain)

@@ -4,12 +4,14 @@ from rest_framework import serializers
 
 from clubs.api.schema import example
 from league.ranking.measures import Measure, Number
+from league.ranking.promotion import Zone
 from league.ranking.results import Kind, Verdict
 from league.ranking.standings import Row
 from league.services.board import group_name
 from league.services.standings import Standings
 
 MEASURES = [str(measure) for measure in Measure]
+VERDICTS = [str(verdict) for verdict in Verdict]
 _ALWAYS = (
     *(Measure.POINTS_FOR, Measure.POINTS_AGAINST, Measure.DIFFERENCE, Measure.EFFECTIVENESS, Measure.TABLE_POINTS),
     *(Measure.MATCHES_FOR, Measure.MATCHES_AGAINST),
@@ -28,7 +30,7 @@ class WorkingSerializer(serializers.Serializer):
     draw = serializers.IntegerField()
     fixture = serializers.IntegerField(allow_null=True)
     kind = serializers.ChoiceField([str(kind) for kind in Kind])
-    verdict = serializers.ChoiceField([str(verdict) for verdict in Verdict], allow_null=True)
+    verdict = serializers.ChoiceField(VERDICTS, allow_null=True)
     opponents = serializers.ListField(child=serializers.IntegerField())
     matches = serializers.ListField(child=serializers.IntegerField())
     adds = serializers.DictField(child=serializers.FloatField(), help_text="What it adds to each measure.")
@@ -39,7 +41,7 @@ class WorkingSerializer(serializers.Serializer):
         **{"rank": 1, "entrant": 7, "name": "Ana Reyes / Luis Ortega", "group": None, "status": "active", "played": 2},
         **{"won": 2, "tied": 0, "lost": 0, "points_for": 214, "points_against": 131, "difference": 83},
         **{"effectiveness": 83, "table_points": 6, "matches_for": 2, "matches_against": 0},
-        **{"figures": {"wins": 2, "difference": 83, "points_for": 214}, "above_by": "wins"},
+        **{"figures": {"wins": 2, "difference": 83, "points_for": 214}, "above_by": "wins", "deducted": 0},
     }
 )
 class RowSerializer(serializers.Serializer):
@@ -61,6 +63,10 @@ class RowSerializer(serializers.Serializer):
     matches_against = serializers.IntegerField()
     figures = serializers.DictField(child=serializers.FloatField(), help_text="The measures that the order rests on.")
     above_by = serializers.ChoiceField(MEASURES, allow_null=True, help_text="What puts this row above the next.")
+    deducted = serializers.IntegerField(help_text="Table points that have been taken away.")
+    in_hand = serializers.IntegerField(required=False, help_text="In a division, as are the next two.")
+    form = serializers.ListField(child=serializers.ChoiceField(VERDICTS), required=False, help_text="The latest last.")
+    zone = serializers.ChoiceField([str(zone) for zone in Zone], required=False, allow_null=True)
     working = WorkingSerializer(many=True, required=False)
 
 
@@ -77,6 +83,7 @@ def describe_row(standings: Standings, row: Row, *, overall: bool, working: bool
         **{str(measure): field.value(measure, row.entrant) for measure in _ALWAYS},
         "figures": {str(measure): _plain(figure) for measure, figure in row.figures.items()},
         "above_by": row.above_by,
+        "deducted": field.deducted.get(row.entrant, 0),
     }
     if working:
         parts = {measure: field.parts(measure, row.entrant, row.level_with) for measure in (*_ALWAYS, *row.figures)}

@@ -4,10 +4,10 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from clubs.api.base import PageUrl
+from clubs.api.base import OwnId, PageUrl
 from clubs.api.players import NameField
 from clubs.api.schema import example
-from league.models import Tournament
+from league.models import Season, Tournament
 from league.ranking.measures import PRESETS, Measure
 from league.ranking.scoring import ByeCounts
 from league.services.settings import misfit
@@ -75,6 +75,7 @@ def warnings_about(tournament: Tournament) -> list[str]:
 @example({"name": "Friday Cup", "format": "swiss", "rules": "express", "target": 100, "draws": 5})
 class TournamentSerializer(SettingSerializer):
     name = NameField()
+    season = OwnId(queryset=Season.objects.all(), required=False, allow_null=True, help_text="Makes it a division.")
     venue = NameField(required=False, allow_blank=True)
     version = serializers.IntegerField(required=False, help_text="In a PATCH: 409 unless the tournament still has it.")
     format = serializers.ChoiceField(Tournament.Format.choices)
@@ -91,7 +92,7 @@ class TournamentSerializer(SettingSerializer):
             *("id", "url", "status", "club", "name", "format", *SettingSerializer.SETTING, "public", "confirmation"),
             *("check_in", "third_place", "second_final", "legs", "draws", "apart_draws", "last_draw_by_rank"),
             *("groups", "qualifiers", "teams", "team_matches", "best_of", "final_best_of", "measures", "scoring"),
-            *("tables", "sign_up", "cap", "starts_at", "venue", "version", "created_at", "updated_at"),
+            *("tables", "sign_up", "cap", "season", "starts_at", "venue", "version", "created_at", "updated_at"),
             *("sure", "warnings"),
         ]
         read_only_fields = ["club"]

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -11,10 +12,12 @@ from clubs.api.access import HasTokenToWrite
 from clubs.api.base import ClubViewSet, one_or_many
 from clubs.api.filters import NamedQuery, Ordering, by_id
 from clubs.api.schema import example
+from clubs.errors import Refused
 from clubs.services.jobs import retry_job
 from league.models import Entrant, Tournament
-from league.services import entries, tournaments
+from league.services import entries, letters, seasons, tournaments
 from league.services.board import cards_of
+from league.services.divisions import outlooks
 from league.services.draws import make_draw
 from league.services.rehearsals import enter_bots
 from league.services.roll import roll_of
@@ -37,6 +40,7 @@ class DrawQuery(serializers.Serializer):
 
 class TournamentQuery(NamedQuery):
     club = by_id("club")
+    season = by_id("season")
     status = serializers.ChoiceField(Tournament.Status.choices, required=False)
     format = serializers.ChoiceField(Tournament.Format.choices, required=False)
     ordering = Ordering("name", "created_at", "updated_at")
@@ -46,6 +50,10 @@ class TournamentQuery(NamedQuery):
 class BotsSerializer(serializers.Serializer):
     count = serializers.IntegerField(help_text="How many entrants.")
     bots = serializers.ListField(child=serializers.ChoiceField(list(BOTS)), min_length=1, max_length=100)
+
+
+class QueuedSerializer(serializers.Serializer):
+    queued = serializers.IntegerField()
 
 
 class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet):
@@ -61,15 +69,20 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
             said.setdefault("pairs", False)
         elif said.get("pairs") is False:
             said.setdefault("players", 2)
-        tournament = Tournament(club=self.club)
+        tournament, season = Tournament(club=self.club), said.pop("season", None)
         options = _apply(tournament, said)
         del options["sure"], options["version"]
-        tournaments.create_tournament(tournament, **options)
+        if season:
+            seasons.add_division(season, tournament, **options)
+        else:
+            tournaments.create_tournament(tournament, **options)
         return self.answer(TournamentSerializer, tournament, status.HTTP_201_CREATED)
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        edited = self.get_object()
-        tournaments.update_tournament(edited, **_apply(edited, self.read(TournamentSerializer, partial=True)))
+        edited, said = self.get_object(), self.read(TournamentSerializer, partial=True)
+        if said.pop("season", edited.season) != edited.season:
+            raise Refused("other_season", _("A tournament joins a season only when it is made."), "season")
+        tournaments.update_tournament(edited, **_apply(edited, said))
         return self.answer(TournamentSerializer, self.get_object())
 
     def destroy(self, request: Request, pk: str) -> Response:
@@ -116,6 +129,12 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
         entries.seed_by_lot(tournament := self.get_object())
         return self.answer(TournamentSerializer, tournament)
 
+    @extend_schema(request=None, responses=QueuedSerializer)
+    @action(detail=True, methods=["post"])
+    def mail_links(self, request: Request, pk: str) -> Response:
+        """Mail each player and captain their private link, unless they have had it."""
+        return Response({"queued": letters.mail_links(self.get_object())})
+
     @extend_schema(responses=DrawSerializer(many=True))
     @action(detail=True)
     def draws(self, request: Request, pk: str) -> Response:
@@ -152,8 +171,12 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
         standings, overall = Standings(self.get_object(), as_of=query["as_of"]), query["stage"] == "overall"
         rows = standings.overall if overall else [row for rows in standings.tables.values() for row in rows]
         page = self.paginate_queryset(rows) or []
+        beside = {} if query["as_of"] else {pk: vars(one) for pk, one in outlooks(standings).items()}
         return self.get_paginated_response(
-            [describe_row(standings, row, overall=overall, working=query["working"]) for row in page]
+            [
+                describe_row(standings, row, overall=overall, working=query["working"]) | beside.get(row.entrant, {})
+                for row in page
+            ]
         )
 
     @extend_schema(request=None, responses=TournamentSerializer)

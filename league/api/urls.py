@@ -13,6 +13,7 @@ from .entrants import EntrantViewSet
 from .exchange import ExportViewSet, ImportViewSet, MergeViewSet
 from .matches import MatchViewSet
 from .night import AnnouncementViewSet, ChangeViewSet, PenaltyViewSet, SignUpViewSet
+from .seasons import DeductionViewSet, SeasonViewSet
 from .sides import PairViewSet, TeamViewSet
 from .tournaments import TournamentViewSet
 
@@ -23,6 +24,8 @@ router.register("players", PlayerViewSet)
 router.register("pairs", PairViewSet)
 router.register("teams", TeamViewSet)
 router.register("tournaments", TournamentViewSet)
+router.register("seasons", SeasonViewSet)
+router.register("deductions", DeductionViewSet)
 router.register("entrants", EntrantViewSet)
 router.register("draws", DrawViewSet)
 router.register("fixtures", FixtureViewSet)

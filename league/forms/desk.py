@@ -60,6 +60,9 @@ class EntrantForm(forms.Form):
 
 class LeavingForm(forms.Form):
     reason = reason_field(required=False)
+    strike_out = forms.BooleanField(
+        label=_("Strike out their results, so that none counts for anybody"), required=False
+    )
 
 
 class ReplaceForm(forms.Form):

@@ -14,7 +14,7 @@ from .ranking import RankingForm
 
 Format = Tournament.Format
 
-_ENTRIES = {
+ENTRIES = {
     "pairs": (_("Pairs"), {"players": 4, "pairs": True, "teams": False}),
     "individuals": (_("Individuals, one against one"), {"players": 2, "pairs": False, "teams": False}),
     "teams_in_pairs": (_("Teams, playing in pairs"), {"players": 4, "pairs": True, "teams": True}),
@@ -47,7 +47,7 @@ class FormatSelect(forms.RadioSelect):
 
 
 class TournamentForm(RankingForm, RulesForm):
-    entry = forms.ChoiceField(label=_("Who plays"), choices=[(key, label) for key, (label, _t) in _ENTRIES.items()])
+    entry = forms.ChoiceField(label=_("Who plays"), choices=[(key, label) for key, (label, _t) in ENTRIES.items()])
     table_size = forms.TypedChoiceField(
         label=_("Most tables seat"), choices=[(4, _("Four")), (3, _("Three"))], coerce=int, required=False
     )
@@ -83,7 +83,7 @@ class TournamentForm(RankingForm, RulesForm):
             self.fields[name].widget.attrs["data-shown-for"] = " ".join(values)
         self.initial["table_size"] = tournament.players
         self.initial["entry"] = next(
-            (key for key, (_label, table) in _ENTRIES.items() if table == {n: getattr(tournament, n) for n in table}),
+            (key for key, (_label, table) in ENTRIES.items() if table == {n: getattr(tournament, n) for n in table}),
             "pairs",
         )
         if tournament.pk:
@@ -106,9 +106,9 @@ class TournamentForm(RankingForm, RulesForm):
             self.instance.starts_at = said["day"] and datetime.combine(
                 said["day"], said["time_of_day"], said["club"].zone
             )
-        table = _ENTRIES[said["entry"]][1]
+        table = ENTRIES[said["entry"]][1]
         if said["format"] == Format.ROTATING_PARTNERS:
-            table = _ENTRIES["pairs"][1]
+            table = ENTRIES["pairs"][1]
         elif said["format"] == Format.TABLES:
             table = {"players": said["table_size"] or 4, "pairs": False, "teams": False}
         for name, value in table.items():

@@ -1,3 +1,5 @@
+import datetime
+
 import django.db.models.deletion
 import django.db.models.functions.comparison
 import django.utils.timezone
@@ -81,6 +83,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Deduction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "author_kind",
+                    models.CharField(
+                        choices=[
+                            ("organiser", "The desk"),
+                            ("scorekeeper", "Scorekeeper"),
+                            ("token", "API"),
+                            ("side", "Players"),
+                            ("bot", "Bots"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("author", models.CharField(max_length=250)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("reason", models.CharField(blank=True, max_length=300)),
+                ("points", models.PositiveSmallIntegerField()),
+                ("draw", models.PositiveSmallIntegerField(help_text="Standings as of an earlier draw leave it out.")),
+                ("reversed_at", models.DateTimeField(null=True)),
+                (
+                    "entrant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="deductions", to="league.entrant"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
             name="Absence",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -113,6 +149,10 @@ class Migration(migrations.Migration):
                 ),
                 ("first_draw", models.PositiveSmallIntegerField()),
                 ("last_draw", models.PositiveSmallIntegerField(help_text="Null until they return.", null=True)),
+                (
+                    "struck_out",
+                    models.BooleanField(default=False, help_text="While they are away, no result against them counts."),
+                ),
                 (
                     "entrant",
                     models.ForeignKey(
@@ -198,6 +238,10 @@ class Migration(migrations.Migration):
                     models.JSONField(
                         default=list, help_text="The ids of the entrants on each side, once it is seated."
                     ),
+                ),
+                (
+                    "named_sides",
+                    models.JSONField(default=list, help_text="The sides whose line-ups somebody has named."),
                 ),
                 (
                     "late_start",
@@ -373,6 +417,60 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Season",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
+                ("public", models.BooleanField(default=True, verbose_name="anybody may watch")),
+                ("first_date", models.DateField(verbose_name="first date")),
+                (
+                    "weekday",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (0, "Monday"),
+                            (1, "Tuesday"),
+                            (2, "Wednesday"),
+                            (3, "Thursday"),
+                            (4, "Friday"),
+                            (5, "Saturday"),
+                            (6, "Sunday"),
+                        ],
+                        verbose_name="played on",
+                    ),
+                ),
+                ("time_of_day", models.TimeField(default=datetime.time(19, 30), verbose_name="at")),
+                ("skipped", models.JSONField(default=list, help_text="The dates on which nobody plays, as ISO text.")),
+                ("promoted", models.PositiveSmallIntegerField(default=1, verbose_name="go up from each division")),
+                ("relegated", models.PositiveSmallIntegerField(default=1, verbose_name="go down from each division")),
+                ("closed_at", models.DateTimeField(editable=False, null=True)),
+                (
+                    "club",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seasons",
+                        to="clubs.club",
+                        verbose_name="club",
+                    ),
+                ),
+                (
+                    "previous",
+                    models.OneToOneField(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="next",
+                        to="league.season",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "season",
+                "verbose_name_plural": "seasons",
+            },
+        ),
+        migrations.CreateModel(
             name="Slot",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -448,6 +546,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "captain",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="clubs.player",
+                    ),
+                ),
+                (
                     "club",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -498,6 +606,12 @@ class Migration(migrations.Migration):
                 ("rule_lines", models.JSONField(default=matches.models.matches.express_rules)),
                 ("players", models.PositiveSmallIntegerField(default=4)),
                 ("pairs", models.BooleanField(default=True)),
+                (
+                    "level",
+                    models.PositiveSmallIntegerField(
+                        editable=False, help_text="In its season. The lowest is the top.", null=True
+                    ),
+                ),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
                 ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
                 ("starts_at", models.DateTimeField(blank=True, null=True, verbose_name="starts at")),
@@ -611,6 +725,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="tournament",
                         to="clubs.job",
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="divisions",
+                        to="league.season",
                     ),
                 ),
             ],

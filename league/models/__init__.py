@@ -1,7 +1,8 @@
 from .draws import Clock, Draw, Fixture, FixtureMatch, Slot
 from .entrants import Absence, Entrant, EntrantPlayer
 from .hall import Announcement, SignUp
-from .outcomes import Forfeit, Outcome, Penalty
+from .outcomes import Deduction, Forfeit, Outcome, Penalty
+from .seasons import Season
 from .sides import Pair, Team, TeamPlayer
 from .tournaments import Tournament
 from .uploads import Upload
@@ -10,6 +11,7 @@ __all__ = [
     "Absence",
     "Announcement",
     "Clock",
+    "Deduction",
     "Draw",
     "Entrant",
     "EntrantPlayer",
@@ -19,6 +21,7 @@ __all__ = [
     "Outcome",
     "Pair",
     "Penalty",
+    "Season",
     "SignUp",
     "Slot",
     "Team",

@@ -87,6 +87,7 @@ class Absence(Signed):
     kind = models.CharField(max_length=12, choices=Kind)
     first_draw = models.PositiveSmallIntegerField()
     last_draw = models.PositiveSmallIntegerField(null=True, help_text="Null until they return.")
+    struck_out = models.BooleanField(default=False, help_text="While they are away, no result against them counts.")
 
     class Meta:
         ordering = ["pk"]

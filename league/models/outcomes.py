@@ -70,3 +70,18 @@ class Penalty(Signed):
     @property
     def loses_match(self) -> bool:
         return self.kind in (self.Kind.MATCH, self.Kind.EXPULSION)
+
+
+class Deduction(Signed):
+    """Table points that are taken from an entrant. Its reason is public."""
+
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="deductions")
+    points = models.PositiveSmallIntegerField()
+    draw = models.PositiveSmallIntegerField(help_text="Standings as of an earlier draw leave it out.")
+    reversed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.points} points from entrant {self.entrant_id}"

@@ -61,6 +61,7 @@ class Pair(Tracked):
 class Team(Tracked):
     club = models.ForeignKey(Club, models.CASCADE, related_name="teams", verbose_name=_("club"))
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    captain = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     venue = models.CharField(
         _("venue"), max_length=NAME_LENGTH, blank=True, help_text=_("Where it plays at home. Teams may share one.")
     )

@@ -9,6 +9,8 @@ from league.ranking.measures import PRESETS, Measure
 from league.ranking.scoring import ByeCounts, Scoring
 from matches.models import MatchGroup, Setting
 
+from .seasons import Season
+
 
 class TournamentQuerySet(TrackedQuerySet["Tournament"]):
     def for_listing(self) -> "TournamentQuerySet":
@@ -39,6 +41,10 @@ class Tournament(Setting, Tracked):
     group = models.OneToOneField(MatchGroup, models.CASCADE, related_name="tournament", editable=False)
     job = models.OneToOneField(
         Job, models.SET_NULL, null=True, editable=False, related_name="tournament", help_text="Set if bots play it."
+    )
+    season = models.ForeignKey(Season, models.CASCADE, null=True, editable=False, related_name="divisions")
+    level = models.PositiveSmallIntegerField(
+        null=True, editable=False, help_text="In its season. The lowest is the top."
     )
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
     sort_name = SortName()
@@ -82,6 +88,11 @@ class Tournament(Setting, Tracked):
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])
+
+    @property
+    def short_name(self) -> str:
+        """A division's name without its season's."""
+        return self.name.rpartition(": ")[2] if self.season_id else self.name
 
     @property
     def entry(self) -> Entry:

@@ -59,6 +59,8 @@ class Field:
     """Each entrant's place in the drawing of lots."""
     win_points: int = 3
     """The table points for a win."""
+    deducted: Mapping[int, int] = field(default_factory=dict)
+    """The table points that have been taken from each entrant."""
     _strengths: dict[int, Number] = field(default_factory=dict)
 
     @property
@@ -67,7 +69,10 @@ class Field:
         return Measure.TABLE_POINTS if self.measures[0] is Measure.TABLE_POINTS else Measure.WINS
 
     def value(self, measure: Measure, entrant: int, level: Collection[int] = ()) -> Number:
-        return self.lots[entrant] if measure is Measure.LOTS else sum(self.parts(measure, entrant, level))
+        if measure is Measure.LOTS:
+            return self.lots[entrant]
+        deducted = self.deducted.get(entrant, 0) if measure is Measure.TABLE_POINTS else 0
+        return sum(self.parts(measure, entrant, level)) - deducted
 
     def parts(self, measure: Measure, entrant: int, level: Collection[int] = ()) -> list[Number]:
         """What each of the entrant's results adds. `level` holds those whom the earlier measures left level."""
@@ -93,7 +98,7 @@ class Field:
 
     def _opposition(self, entrant: int, result: Result) -> Number:
         if result.kind is Kind.BYE:
-            return self.value(self.record, entrant)
+            return sum(self.parts(self.record, entrant))
         total = sum(map(self._strength, result.opponents))
         return total if len(result.opponents) <= 1 else Fraction(total, len(result.opponents))
 
@@ -102,5 +107,5 @@ class Field:
         if opponent not in self._strengths:
             missed = sum(result.kind is Kind.ABSENCE for result in self.results.get(opponent, ()))
             win = self.win_points if self.record is Measure.TABLE_POINTS else 1
-            self._strengths[opponent] = self.value(self.record, opponent) + (missed and Fraction(missed * win, 2))
+            self._strengths[opponent] = sum(self.parts(self.record, opponent)) + (missed and Fraction(missed * win, 2))
         return self._strengths[opponent]

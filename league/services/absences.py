@@ -14,18 +14,27 @@ from .latecomers import admit
 from .settling import settle
 
 
-def withdraw(entrant: Entrant, *, by: Actor, reason: str = "", disqualify: bool = False) -> None:
-    """Results so far stand. Every fixture of theirs that isn't decided, now or later, is a forfeit."""
+def withdraw(
+    entrant: Entrant, *, by: Actor, reason: str = "", disqualify: bool = False, strike_out: bool = False
+) -> None:
+    """Every fixture of theirs that isn't decided, now or later, is a forfeit.
+
+    Their results so far stand, unless they are struck out. Then no fixture of theirs counts for anybody.
+    """
     with changing(entrant.tournament):
+        if strike_out and entrant.tournament.format != Tournament.Format.ROUND_ROBIN:
+            raise Refused("not_a_round_robin", _("Results can be struck out only in a round robin."), "strike_out")
         gone = entrant.absences.filter(last_draw=None).last()
         if gone and (gone.kind == Absence.Kind.DISQUALIFIED or not disqualify):
             raise Conflict("gone_already", _("%(name)s has left already.") % {"name": entrant})
-        absence = Absence(entrant=entrant, first_draw=_next_to_play(entrant))
+        absence = Absence(entrant=entrant, first_draw=_next_to_play(entrant), struck_out=strike_out)
         absence.kind = Absence.Kind.DISQUALIFIED if disqualify else Absence.Kind.WITHDRAWN
         absence.reason = clean_reason(reason, required=disqualify)
         absence.signed(by).save()
         sentence = gettext_noop("Disqualified %(name)s") if disqualify else gettext_noop("Withdrew %(name)s")
         note_in(entrant.tournament, sentence, by=by, reason=absence.reason, name=str(entrant))
+        if strike_out:
+            note_in(entrant.tournament, gettext_noop("Struck out the results of %(name)s"), by=by, name=str(entrant))
         _settle_for(entrant)
 
 

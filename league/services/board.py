@@ -99,6 +99,15 @@ class Card:
         return sum(side.pending or bool(side.entrants) for side in self.sides) < 2
 
     @property
+    def is_under_way(self) -> bool:
+        """A season's fixtures are all open from the start, but each waits for its night."""
+        return self.state == Fixture.State.PLAYING and not self.queued and (self.has_begun or not self.starts_at)
+
+    @property
+    def is_postponed(self) -> bool:
+        return self.postponed and not self.is_decided
+
+    @property
     def venue(self) -> str:
         """The home side's."""
         return next((listed.venue for side in self.sides[:1] for listed in side.entrants), "")

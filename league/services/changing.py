@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
 from clubs.services.history import note
-from league.models import Fixture, Tournament
+from league.models import Fixture, Season, Tournament
 from matches.services.changes import lock_group
 
 from .deadlines import start_matches_on_the_clock
@@ -27,13 +27,15 @@ def locked(tournament: Tournament) -> Iterator[None]:
 
 
 @contextmanager
-def changing(tournament: Tournament, *, keep_draft: bool = False) -> Iterator[None]:
+def changing(tournament: Tournament, *, keep_draft: bool = False, even_if_closed: bool = False) -> Iterator[None]:
     """Lock the tournament and read it afresh. Afterwards, bring its playoff, tables and status up to date.
 
     A draft draw was made from the state before the change, so it is dropped unless the change can't affect it.
     """
     with locked(tournament):
         tournament.refresh_from_db()
+        if tournament.season and not even_if_closed:
+            check_not_closed(tournament.season)
         with watching(tournament):
             if not keep_draft:
                 tournament.drawn.filter(published_at=None).delete()
@@ -53,6 +55,11 @@ def note_in(tournament: Tournament, sentence: str, **more: Any) -> None:
 def check_not_finished(tournament: Tournament) -> None:
     if tournament.status == Tournament.Status.FINISHED:
         raise Conflict("tournament_finished", _("This tournament has finished."))
+
+
+def check_not_closed(season: Season) -> None:
+    if season.closed_at:
+        raise Conflict("season_closed", _("This season is closed, and its tables are final. Reopen it first."))
 
 
 def undecided(tournament: Tournament) -> int:

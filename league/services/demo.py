@@ -17,6 +17,7 @@ from matches.models import ExhibitionSchedule, Match
 from matches.services.exhibitions import save_schedule
 from matches.services.sheets import enter_totals, report_round
 
+from .demo_league import make_league
 from .draws import make_draw
 from .pasting import enter_pasted
 from .tournaments import create_tournament
@@ -39,7 +40,7 @@ def ensure_demo() -> None:
     club, random = create_club("Club Doble Seis", organiser=here.owner, is_demo=True), Random(66)
     pairs = [f"{one} / {other}" for one, other in zip(NAMES[::2], NAMES[1::2], strict=True)]
 
-    league = _start(Tournament(club=club, name="Autumn League", format=Tournament.Format.ROUND_ROBIN), pairs[:6])
+    league = _start(Tournament(club=club, name="Autumn Round Robin", format=Tournament.Format.ROUND_ROBIN), pairs[:6])
     for match in _open_matches(league):
         _play(match, random)
 
@@ -54,6 +55,8 @@ def ensure_demo() -> None:
     for match, rounds in zip(_open_matches(cup), (None, None, None, 3), strict=True):
         _play(match, random, rounds)
     _play(_open_matches(cup)[-1], random, 2)
+
+    make_league(club, NAMES, random, DESK)
 
     soon, weekly = timezone.now() + timedelta(seconds=3), ExhibitionSchedule.Repeat.WEEKLY
     for name, bots, pace in (

@@ -156,6 +156,7 @@ def _store(tournament: Tournament, planned: Planned, first: int, seed: int) -> D
     draws = Draw.objects.bulk_create(
         Draw(tournament=tournament, number=first + later, **shared) for later in range(max(one.draw for one in plan))
     )
+    nights = tournament.season.nights(draws[-1].number)[first - 1 :] if tournament.season else None
     fixtures = Fixture.objects.bulk_create(
         Fixture(
             tournament=tournament,
@@ -166,6 +167,7 @@ def _store(tournament: Tournament, planned: Planned, first: int, seed: int) -> D
             turn=table[1] if table else 1,
             length=_length(tournament, pairing, pairing.draw == len(draws)),
             repeats=pairing.repeats,
+            starts_at=nights[pairing.draw - 1] if nights else None,
         )
         for pairing, table in zip(plan, allot_tables(plan, tournament.tables), strict=True)
     )

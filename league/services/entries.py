@@ -15,7 +15,7 @@ from league.models import Entrant, EntrantPlayer, Pair, Team, Tournament
 
 from .changing import changing, check_not_finished, note_in
 from .latecomers import admit
-from .player_links import issue_player_links
+from .player_links import issue_captain_links, issue_player_links
 from .settings import MAX_ENTRANTS
 
 
@@ -58,6 +58,7 @@ def enter(tournament: Tournament, entries: Sequence[Entry]) -> list[Entrant]:
             for player in players
         )
         issue_player_links(tournament.club_id, seated)
+        issue_captain_links(tournament.club_id, entrants if tournament.teams else ())
         note_in(tournament, gettext_noop("Entered %(names)s"), names=listed(entrants))
         if late:
             admit(tournament, entrants)
@@ -120,12 +121,22 @@ def remove_entrant(entrant: Entrant) -> None:
 def check_may_enter(tournament: Tournament, players: Sequence[int]) -> None:
     if Player.objects.filter(pk__in=players, **({"bot": ""} if tournament.job_id else {"bot__gt": ""})).exists():
         raise Conflict("bots_apart", _("Bots play in tournaments of their own, and people in theirs."))
+    if tournament.season_id and tournament.teams:
+        _check_one_team_a_season(tournament, players)
     entered = set(EntrantPlayer.objects.filter(tournament=tournament).values_list("player", flat=True))
     for player in players:
         if player in entered:
             message = _("%(name)s can't be entered twice in one tournament.") % {"name": Player.objects.get(pk=player)}
             raise Conflict("entered_already", message)
         entered.add(player)
+
+
+def _check_one_team_a_season(division: Tournament, players: Sequence[int]) -> None:
+    elsewhere = EntrantPlayer.objects.filter(tournament__season=division.season_id, tournament__teams=True)
+    for member in elsewhere.filter(player__in=players).exclude(tournament=division):
+        if member.entrant.status == "active":
+            message = _("%(name)s plays for %(team)s this season.") % {"name": member.player, "team": member.entrant}
+            raise Conflict("entered_already", message)
 
 
 def _check_kind(tournament: Tournament, entry: Entry, players: int) -> None:

@@ -1,8 +1,10 @@
 """The tables in the hall: who is playing now, who is queuing, and who must stay at one table."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.db.models import Max, Q
+from django.utils import timezone
 
 from league.models import Draw, Fixture, Slot, Tournament
 from matches.models import Match
@@ -17,15 +19,23 @@ def on_the_floor(tournament: Tournament, roll: Roll) -> list[Card]:
     """The fixtures that are being played or are next, in order, with `queued` set on those that must wait.
 
     One waits while an earlier fixture still needs its table or one of its entrants. All of a round robin is open at
-    once, so only its next draws are looked at, and any that has begun out of turn.
+    once, so only its next draws are looked at, and any that has begun out of turn. A season goes by its dates: what
+    is overdue, and the next week that has fixtures.
     """
     playing = tournament.fixtures.filter(state=Fixture.State.PLAYING).order_by("draw__number")
     soon = list(playing.values_list("draw__number", flat=True).distinct()[:DRAWS_AHEAD])
-    wanted = Q(draw__number__in=soon) | Q(draw__is_knockout=True) | Q(legs__match__points__isnull=False)
+    wanted = Q(draw__number__in=soon) | Q(draw__is_knockout=True)
+    if tournament.season_id:
+        dated = playing.filter(postponed=False).order_by("starts_at").values_list("starts_at", flat=True)
+        first = dated.filter(starts_at__gte=timezone.now() - timedelta(days=1)).first() or timezone.now()
+        wanted = Q(starts_at__lt=first + timedelta(days=6), postponed=False)
+    wanted |= Q(legs__match__points__isnull=False)
     cards = cards_of(tournament, roll, pk__in=playing.filter(wanted).values("pk"))
     tables: set[int | None] = set()
     entrants: set[int] = set()
     for card in sorted(cards, key=lambda card: (not card.has_begun, card.draw, card.turn)):
+        if card.starts_at:
+            continue  # It has a night of its own, and waits for nothing.
         own = {entrant for side in card.sides for entrant in side.ids}
         card.queued = not card.has_begun and (card.table in tables or not entrants.isdisjoint(own))
         if any(leg.status == Match.Status.OPEN for leg in card.legs):

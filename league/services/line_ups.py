@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from clubs.actors import Actor
 from clubs.errors import Conflict, Refused
 from clubs.models import Player
 from clubs.services import links
@@ -51,7 +52,28 @@ def add_player(entrant: Entrant, joining: Player) -> None:
         note_in(entrant.tournament, gettext_noop("Added %(name)s to %(team)s"), name=joining.name, team=str(entrant))
 
 
-def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player]) -> None:
+def drop_player(entrant: Entrant, leaving: Player) -> None:
+    """Take somebody off the roster that a team entered with. Team-mates fill their seats where play hasn't started."""
+    tournament = entrant.tournament
+    with changing(tournament, keep_draft=True):
+        staying = list(entrant.members.exclude(player=leaving).values_list("player", flat=True))
+        if len(staying) < (2 if tournament.pairs else 1):
+            raise Refused("roster_too_short", _("%(name)s needs two players or more.") % {"name": entrant}, "players")
+        gone = entrant.members.filter(player=leaving)
+        links.revoke(player_links(gone.values_list("pk", flat=True)))
+        gone.delete()
+        for seat in Seat.objects.filter(match__group=tournament.group_id, match__started_at=None, player=leaving):
+            seated, leg = set(seat.match.seats.values_list("player", flat=True)), seat.match.leg
+            seating.substitute(seat.match, seat.number, next(one for one in staying if one not in seated))
+            leg.named_sides = sorted(set(leg.named_sides) - {seat.match.table.side_of(seat.number)})
+            leg.save(update_fields=["named_sides"])
+        entrant.save(update_fields=["updated_at"])
+        note_in(
+            tournament, gettext_noop("Took %(name)s off the roster of %(team)s"), name=leaving.name, team=str(entrant)
+        )
+
+
+def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player], *, by: Actor | None = None) -> None:
     """Say who plays, or played, this match for one side."""
     with changing(leg.fixture.tournament, keep_draft=True):
         leg.refresh_from_db()
@@ -60,8 +82,12 @@ def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player]) -> Non
         seats, chosen = leg.match.table.seats_of(side), [player.pk for player in players]
         eligible = EntrantPlayer.objects.filter(entrant__in=leg.entrants[side - 1], player__in=chosen)
         if not len(seats) == len(chosen) == eligible.count():
-            message = _("Name %(count)d of the players who are entered for this side.") % {"count": len(seats)}
+            message = _("Name %(count)d different players who are entered for this side.") % {"count": len(seats)}
             raise Refused("bad_line_up", message, "players")
         for seat, player in zip(seats, chosen, strict=True):
             seating.substitute(leg.match, seat, player)
-        note_in(leg.fixture.tournament, gettext_noop("Lined up %(names)s"), match=leg.match_id, names=listed(players))
+        leg.named_sides = sorted({*leg.named_sides, side})
+        leg.save(update_fields=["named_sides"])
+        note_in(
+            leg.fixture.tournament, gettext_noop("Lined up %(names)s"), by=by, match=leg.match_id, names=listed(players)
+        )

@@ -21,6 +21,7 @@ from league.models import Slot, Tournament
 from .playoffs import qualifiers
 from .roll import Listed
 from .standings import Standings
+from .venues import plan_division
 
 Format = Tournament.Format
 
@@ -52,6 +53,8 @@ def plan_draw(tournament: Tournament, number: int, seed: int) -> Planned:
             plan = knockout(present, third_place=tournament.third_place)
         case Format.DOUBLE_ELIMINATION:
             plan = double_elimination(present, second_final=tournament.second_final)
+        case Format.ROUND_ROBIN if tournament.season:
+            plan = plan_division(tournament, tournament.season, present, seed)
         case Format.ROUND_ROBIN:
             plan = round_robin(present, legs=tournament.legs)
         case Format.GROUPS_PLAYOFF:

@@ -1,4 +1,4 @@
-"""Each player's one private link for a whole tournament."""
+"""Each player's one private link for a whole tournament, and each captain's."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 
 from clubs.models import Link
 from clubs.services import links
-from league.models import EntrantPlayer
+from league.models import Entrant, EntrantPlayer
 from matches.services.links import live_links
 
 from .changing import note_in
@@ -30,3 +30,17 @@ def replace_player_link(member: EntrantPlayer) -> Link:
         links.replace(live_links([seat.match_id]).filter(side=seat.match.table.side_of(seat.number)))
     note_in(member.tournament, gettext_noop("Replaced the private link of %(name)s"), name=member.player.name)
     return links.replace(player_links([member.pk]))
+
+
+def captain_links(entrant_ids: Iterable[int]) -> QuerySet[Link]:
+    return links.live_links([Link.Scope.CAPTAIN], entrant_ids)
+
+
+def issue_captain_links(club_id: int, teams: Iterable[Entrant]) -> None:
+    Link.objects.bulk_create(Link(club_id=club_id, scope=Link.Scope.CAPTAIN, subject_id=one.pk) for one in teams)
+
+
+@transaction.atomic
+def replace_captain_link(team: Entrant) -> Link:
+    note_in(team.tournament, gettext_noop("Replaced the captain's link of %(name)s"), name=str(team))
+    return links.replace(captain_links([team.pk]))

@@ -52,6 +52,7 @@ def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
     if (twice := Counter(players).most_common(1)[0])[1] > 1:
         raise Refused("same_player", _("%(name)s is on the roster twice.") % {"name": twice[0]}, "players")
     team.name, team.venue = clean_text(name), clean_text(team.venue, field="venue", required=False)
+    team.captain = team.captain if team.captain in players else None
     team.save()
     team.roster.all().delete()
     TeamPlayer.objects.bulk_create(TeamPlayer(team=team, player=player) for player in players)

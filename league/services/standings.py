@@ -1,11 +1,11 @@
 """A tournament's standings: its stored outcomes, handed to the ranking."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from league.formats.plan import Section
-from league.models import Fixture, Slot, Tournament
-from league.ranking.measures import Field
+from league.models import Deduction, Fixture, Slot, Tournament
+from league.ranking.measures import Field, Measure
 from league.ranking.places import Appearance, places
 from league.ranking.results import Outcome, results_of
 from league.ranking.standings import Row, standings
@@ -94,11 +94,29 @@ class Standings:
             outcomes = outcomes.filter(draw__is_knockout=in_bracket)
         if self.as_of is not None:
             outcomes = outcomes.filter(draw__number__lte=self.as_of)
+        if self.struck_out:
+            outcomes = outcomes.exclude(fixture__slots__entrant__in=self.struck_out)
         rows = outcomes.values_list(*("draw__number" if name == "draw" else name for name in Outcome._fields))
         scoring, by_place = self.tournament.scoring, self.tournament.format == Tournament.Format.TABLES
         lots = {entrant: place for place, entrant in enumerate(sorted(self.roll, key=lambda pk: self.roll[pk].lot), 1)}
         results = results_of(map(Outcome._make, rows), scoring, by_place=by_place)
-        return Field(results, self.tournament.measures, lots, scoring.places_of_four[0] if by_place else scoring.win)
+        deducted: Counter[int] = Counter()
+        for deduction in self.deductions:
+            deducted[deduction.entrant_id] += deduction.points
+        win = scoring.places_of_four[0] if by_place else scoring.win
+        return Field(results, self.tournament.measures, lots, win, deducted)
+
+    @cached_property
+    def deductions(self) -> list[Deduction]:
+        if Measure.TABLE_POINTS not in self.tournament.measures:
+            return []
+        standing = Deduction.objects.filter(entrant__tournament=self.tournament, reversed_at=None)
+        return [one for one in standing if self._by_then(one.draw) and one.entrant_id in self.roll]
+
+    @cached_property
+    def struck_out(self) -> set[int]:
+        """Those who have left, and whose fixtures count for nobody."""
+        return {pk for pk, listed in self.roll.items() if listed.gone and listed.gone.struck_out}
 
     @cached_property
     def _put_out(self) -> set[int]:
@@ -112,7 +130,7 @@ class Standings:
         """A qualifying table that was complete stays as it was."""
         playoffs = self.tournament.drawn.filter(is_knockout=True).exclude(published_at=None)
         playoff = playoffs.first() if self._put_out else None
-        return self._put_out.intersection(playoff.left_out) if playoff else self._put_out
+        return self._put_out.intersection(playoff.left_out) if playoff else self._put_out | self.struck_out
 
     def _by_then(self, draw: int) -> bool:
         return self.as_of is None or draw <= self.as_of

@@ -1,7 +1,7 @@
 import logging
 import re
 
-_KEY = re.compile(r"(/(?:s|t|p|u|sign-in|invitation)/)[\w-]{20,}")
+_KEY = re.compile(r"(/(?:s|t|p|c|m|u|sign-in|invitation)/)[\w-]{20,}")
 
 
 class WithoutKeys(logging.Formatter):

@@ -117,6 +117,11 @@ CSRF_FAILURE_VIEW = "league.site.views.csrf_failure"
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 
+if MAIL_IS_SET_UP := bool(env.str("TRANCA_EMAIL_URL", "")):
+    vars().update(env.email_url("TRANCA_EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("TRANCA_EMAIL_FROM", "") or f"Tranca <tranca@{urlsplit(SITE_URL).hostname}>"
+EMAIL_TIMEOUT = 10
+
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
 JOB_LEASE_SECONDS = env.int("TRANCA_JOB_LEASE", 60)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
@@ -131,6 +136,7 @@ CELERY_BEAT_SCHEDULE = {
         "league.tasks.wake_rehearsals": 3,
         "clubs.tasks.send_due_jobs": 2,
         "clubs.tasks.drop_old_deliveries": 3600,
+        "league.site.tasks.mail_what_is_due": 60,
         "league.tasks.drop_old_uploads": 3600,
         "league.site.tasks.drop_old_replays": 3600,
         "league.site.tasks.purge_consumed_messages": 600,
@@ -180,6 +186,8 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "MatchStatus": "matches.models.Match.Status",
         "TournamentStatus": "league.models.Tournament.Status",
+        "SeasonStatus": "league.models.Season.Status",
+        "Verdict": "league.api.standings.VERDICTS",
         "SignUpStatus": "league.models.SignUp.Status",
         "DeliveryStatus": "clubs.models.Delivery.Status",
         "ImportKind": "league.exchange.imports.Kind",

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from clubs.services import replays
+from league.services import letters
 
 from .broker import purge_consumed
 
@@ -13,3 +14,8 @@ def purge_consumed_messages() -> None:
 @shared_task
 def drop_old_replays() -> None:
     replays.drop_old_replays()
+
+
+@shared_task
+def mail_what_is_due() -> None:
+    letters.mail_what_is_due()

@@ -8,11 +8,13 @@ from typing import Any
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from league.models import Tournament
 from league.ranking.measures import Field, Measure, Number
 from league.ranking.results import Verdict
 from league.ranking.standings import Row
+from league.services.divisions import Outlook, outlooks
 from league.services.roll import Roll
 from league.services.standings import Standings
 from league.wording import KINDS, MEASURES, VERDICTS
@@ -36,6 +38,7 @@ class Line:
     address: str
     cells: SafeString
     qualifies: bool
+    outlook: Outlook | None
 
 
 def as_text(measure: Measure, figure: Number, decimals: int = 1) -> str:
@@ -66,6 +69,7 @@ class TableShown:
         shared = {row.rank for row, below in pairwise(rows) if row.rank == below.rank}
         entrants = reverse("entrant", args=[tournament.pk, 0]).removesuffix("0/")  # One `reverse` for all the rows.
         query = f"?as_of={ranked.as_of}" if ranked.as_of else ""
+        self.outlooks = {} if ranked.as_of else outlooks(ranked)
         self.lines = []
         for position, row in enumerate(rows):
             listed = ranked.roll[row.entrant]
@@ -77,6 +81,7 @@ class TableShown:
                 address=f"{entrants}{row.entrant}/{query}",
                 cells=_cells(texts, self.headings),
                 qualifies=position < qualifying,
+                outlook=self.outlooks.get(row.entrant),
             )
             self.lines.append(line)
 
@@ -100,6 +105,10 @@ def working(tournament: Tournament, row: Row, field: Field, roll: Roll) -> dict[
     return {
         "headings": [Heading(*MEASURES[measure]) for measure in columns],
         "totals": [_cell(measure, row, field) for measure in columns],
+        "deducted": [
+            as_text(name, -field.deducted[row.entrant]) if name is Measure.TABLE_POINTS else ""
+            for name in (columns if field.deducted.get(row.entrant) else ())
+        ],
         "results": [
             {
                 "draw": result.draw,
@@ -120,8 +129,22 @@ def why_above(upper: Row, lower: Row, roll: Roll) -> str:
     if (measure := upper.above_by) is None:
         if upper.rank == lower.rank:
             return _("%(upper)s and %(lower)s are level on every measure, and share the rank.") % names
-        return _("%(upper)s is above %(lower)s, who was disqualified.") % names
+        return _("%(upper)s is above %(lower)s, who was disqualified or struck out.") % names
     texts = ([as_text(measure, row.figures[measure], decimals) for row in (upper, lower)] for decimals in range(1, 16))
     one, other = next(pair for pair in texts if pair[0] != pair[1])
     said = {**names, "measure": MEASURES[measure][0], "one": one, "other": other}
     return _("%(upper)s is above %(lower)s. %(measure)s: %(one)s to %(other)s.") % said
+
+
+def notes(ranked: Standings) -> list[str]:
+    """What the desk has done to a table, and why."""
+    struck = _("%(name)s has left. Its results are struck out, and count for nobody.")
+    return [struck % {"name": ranked.roll[pk].name} for pk in sorted(ranked.struck_out)] + [
+        ngettext(
+            "%(name)s: %(count)d point deducted. %(reason)s",
+            "%(name)s: %(count)d points deducted. %(reason)s",
+            one.points,
+        )
+        % {"name": ranked.roll[one.entrant_id].name, "count": one.points, "reason": one.reason}
+        for one in ranked.deductions
+    ]

@@ -22,6 +22,7 @@ class Stages:
         fixtures = tournament.fixtures.all() if drafts else tournament.fixtures.exclude(draw__published_at=None)
         parts = fixtures.values_list("draw__number", "section").annotate(Count("pk")).order_by("draw__number")
         counts = {(draw, Section(section)): count for draw, section, count in parts}
+        self._is_season = bool(tournament.season_id)
         self._losers = [draw for draw, section in counts if section is Section.LOSERS]
         self.names = {key: self._name(*key, count) for key, count in counts.items()}
         self.draws = sorted({draw for draw, _section in counts})
@@ -41,7 +42,7 @@ class Stages:
 
     def _name(self, draw: int, section: Section, fixtures: int) -> str:
         if section is Section.TABLE:
-            return _("Draw %(number)d") % {"number": draw}
+            return (_("Matchday %(number)d") if self._is_season else _("Draw %(number)d")) % {"number": draw}
         if section is Section.KNOCKOUT:
             final = _("Winners' final") if self._losers else _("Final")
             last = _("Last %(count)d") % {"count": 2 * fixtures}
@@ -52,6 +53,11 @@ class Stages:
         return {Section.THIRD_PLACE: _("Third place"), Section.GRAND_FINAL: _("Grand final")}.get(
             section, _("Second final, if needed")
         )
+
+
+def by_date(cards: Sequence[Card]) -> list[Card]:
+    """Those that are postponed come last."""
+    return sorted(cards, key=lambda card: (card.is_postponed, card.starts_at.timestamp() if card.starts_at else 0))
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,7 @@ def standings_shown(tournament: Tournament, as_of: int | None = None) -> dict[st
         "as_of": as_of,
         "roll": ranked.roll.values(),
         "draws": list(tournament.outcomes.values_list("draw__number", flat=True).distinct().order_by("draw__number")),
+        "notes": figures.notes(ranked),
         "order": [MEASURES[measure][0] for measure in tournament.measures],
         "champions": champions(tournament, ranked) if as_of is None else [],
     }

@@ -124,6 +124,8 @@ def enter_totals(
         if match.result == tuple(points):
             return False
         _check_amendable(match, version)
+        if not by.is_desk and match.status == Match.Status.FINISHED:
+            raise Conflict("desk_only", _("This result is final. Only the organiser can change it now."))
         check_totals(match.rules, match.table, points, time_ran_out=time_ran_out)
         if not reason.strip() or by.kind is ActorKind.SCOREKEEPER:
             _check_no_contradiction(match, points)
@@ -180,7 +182,7 @@ def _follow_clock(match: Match, moment: datetime) -> None:
 
 
 def _check_may_close_disputes(match: Match, by: Actor) -> None:
-    if match.disputed and by.kind is ActorKind.SCOREKEEPER:
+    if match.disputed and by.kind in (ActorKind.SCOREKEEPER, ActorKind.SIDE):
         raise Conflict("disputed", _("The players have disputed this sheet. An organiser has to settle it."))
 
 

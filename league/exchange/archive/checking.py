@@ -44,6 +44,9 @@ def check_club(rows: Rows) -> None:
     for pk, schedule in rows[ExhibitionSchedule].items():
         with blaming(ExhibitionSchedule, pk):
             _check_schedule(schedule)
+    for pk, division in rows[Tournament].items():
+        if bool(division.season_id) != bool(division.level):
+            raise Faulty(Tournament, pk, _("A division has both a season and a level."), "level")
     _check_owners(rows)
     _check_links(rows)
 

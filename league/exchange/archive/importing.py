@@ -60,7 +60,7 @@ def _store(rows: Rows, club: Club) -> None:
             setattr(row, table.fields[name].attname, new[target])
         table.model._base_manager.bulk_update(changed, [name], BATCH)
     for number, tournament in rows[Tournament].items():
-        with blaming(Tournament, number), changing(tournament, keep_draft=True):
+        with blaming(Tournament, number), changing(tournament, keep_draft=True, even_if_closed=True):
             rebuild(tournament)
     note(club.pk, gettext_noop("Imported the club from an archive"))
 

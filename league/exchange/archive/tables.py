@@ -26,6 +26,8 @@ LINK_SUBJECTS: dict[str, Model] = {
     clubs.Link.Scope.SIDE: matches.Match,
     clubs.Link.Scope.TABLE: matches.Match,
     clubs.Link.Scope.PLAYER: league.EntrantPlayer,
+    clubs.Link.Scope.CAPTAIN: league.Entrant,
+    clubs.Link.Scope.MAIL: clubs.Player,
     clubs.Link.Scope.SIGN_UP: league.SignUp,
 }
 
@@ -33,6 +35,7 @@ LINK_SUBJECTS: dict[str, Model] = {
 TABLES = [
     Table(clubs.Club, "pk", left_out={"is_demo": "A copy of the demo is a club like any other."}),
     Table(clubs.Player, left_out=_PAGED),
+    Table(clubs.Unsubscribed, "player__club"),
     Table(
         clubs.Job,
         left_out=dict.fromkeys(("task", "queue", "status", "send_at", "attempts", "error"), _FRESH),
@@ -54,6 +57,7 @@ TABLES = [
         left_out=dict.fromkeys(("unfolding", "unfolding_since"), "The round on show is played again from the seed."),
         ranges={"pace": (0, 60)},
     ),
+    Table(league.Season, left_out=_NAMED, json={"skipped": values.days}),
     Table(
         league.Tournament,
         left_out=_COUNTER | _NAMED,
@@ -74,10 +78,12 @@ TABLES = [
         league.FixtureMatch,
         "match__club",
         ids={"entrants": Ids(league.Entrant, depth=2)},
+        json={"named_sides": values.numbers},
         ranges={"number": (1, 100), "late_start": _SECONDS},
     ),
     Table(league.Forfeit, "fixture__tournament__club", ids={"absent": Ids(league.Entrant, depth=1)}),
     Table(league.Penalty, "entrant__tournament__club"),
+    Table(league.Deduction, "entrant__tournament__club"),
     Table(league.Announcement, "tournament__club"),
     Table(league.SignUp, "tournament__club"),
     Table(
@@ -102,6 +108,7 @@ LEFT_OUT: dict[Model, str] = {
     clubs.Token: "It lets somebody in.",
     clubs.Invitation: "It lets somebody in.",
     clubs.SignInLink: "It lets somebody in.",
+    clubs.Mail: "It holds private links, which are made afresh.",
     clubs.Replay: "Part of a token.",
     clubs.Webhook: "It holds a secret, and a copy of a club mustn't call the original's site.",
     clubs.Delivery: "Part of a webhook.",

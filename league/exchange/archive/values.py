@@ -61,6 +61,10 @@ def words(value: Any) -> list[str]:
     return [_text(one) for one in _list(value)]
 
 
+def days(value: Any) -> list[str]:
+    return [read_value(models.DateField(), one).isoformat() for one in _list(value)]
+
+
 def mapping(value: Any) -> dict[str, Any]:
     return _of_type(value, dict, _("Expected an object, not %(value)s."))
 

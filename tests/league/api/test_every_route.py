@@ -16,6 +16,7 @@ FIELDS = [
     *("tables", "draw", "joining", "leaving", "bots", "starts_at", "home_club", "best_of"),
     *("confirmation", "email", "do", "minutes", "kind", "entrant", "text", "tournament"),
     *("partner", "fixed_table", "cap", "venue", "rounds", "role", "time_zone", "read_only"),
+    *("first_date", "skip_dates", "weekday", "time", "promoted", "season", "captain", "placings", "strike_out"),
     *("url", "events", "active"),
 ]
 NONSENSE = [None, True, -1, 10**30, 1.5, "", "a\0b", "\ud800", [], [None], [10**30, 1], [[]], {}, {"a": {}}]
@@ -25,6 +26,7 @@ PLAUSIBLE = {
     "bots": ["random"] * 4,
     "reason": "why",
     "side": 1,
+    "first_date": "2027-01-08",
     "do": "start",
     "kind": "points",
     "absent": [],
@@ -48,7 +50,7 @@ def test_another_club_and_a_stranger_can_write_nothing_and_read_only_what_is_pub
             assert tried(public_api, method, address).status_code == 401, (method, address)
         for stranger in (other_api, public_api):
             response = tried(stranger, "GET", address)
-            assert not re.search(r"/[stp]/[\w-]{24}", response.text), address
+            assert not re.search(r"/[stpc]/[\w-]{24}", response.text), address
             if not public:
                 assert "Hidden Cup" not in response.text, address
                 assert response.status_code in (401, 404, 405) or not names_an_object, address
@@ -87,6 +89,10 @@ def test_another_clubs_ids_are_unknown_inside_a_body(club, other_club, other_api
         f"sign_ups/{theirs['sign_ups']}/approve/": {"partner": ours["sign_ups"]},
         "merges/": {"keep": theirs["player"], "duplicate": ours["player"]},
         f"imports/?kind=entrants&tournament={ours['tournament']}": {},
+        "tournaments/": {"name": "A", "format": "swiss", "season": ours["season"]},
+        "teams/?": {"name": "A", "players": [theirs["player"]], "captain": ours["player"]},
+        "deductions/": {"entrant": ours["entrants"], "points": 1, "reason": "Late"},
+        f"seasons/{theirs['season']}/next/": {"placings": [{"entrant": ours["entrants"], "goes_to": 1}]},
         "announcements/": {"tournament": ours["tournament"], "text": "Go home"},
         f"draws/{theirs['draws']}/swap/": {"entrants": [theirs["entrants"], ours["entrants"]]},
     }

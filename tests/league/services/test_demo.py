@@ -1,5 +1,5 @@
 from clubs.models import Club, Player
-from league.models import Tournament
+from league.models import Season, Tournament
 from league.services.demo import ensure_demo
 from matches.models import ExhibitionSchedule, Match
 from tests.pages import press
@@ -8,11 +8,15 @@ from tests.pages import press
 def test_demo_is_made_once_and_stays_removed(db, client):
     for _ in range(2):
         ensure_demo()
-    assert dict(Tournament.objects.values_list("format", "status")) == {
+    assert dict(Tournament.objects.filter(season=None).values_list("format", "status")) == {
         "round_robin": "finished",
         "rotating_partners": "running",
         "knockout": "running",
     }
+    assert [(season.status, season.divisions.count()) for season in Season.objects.order_by("pk")] == [
+        ("closed", 2),
+        ("running", 2),
+    ]
     club = ExhibitionSchedule.objects.first().club
     client.force_login(club.organisers.get())
     press(client.get(f"/admin/clubs/club/{club.pk}/remove-demo/"), "Remove the demo")

@@ -1,0 +1,88 @@
+"""When a fixture is played: postponing it, moving it, and the clashes that follow."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from django.db.models import F
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from clubs.errors import Conflict
+from clubs.text import clean_reason, folded
+from league.models import Fixture, Season, Tournament
+
+from .board import Card, cards_of
+from .changing import changing, note_in
+from .roll import roll_of
+from .settings import check_year
+
+
+@dataclass(frozen=True)
+class Clash:
+    day: date
+    cards: list[Card]
+    venue: str = ""
+    entrant: str = ""
+
+    def __str__(self) -> str:
+        said = {"day": date_format(self.day, "D j M Y"), "venue": self.venue, "name": self.entrant}
+        if self.entrant:
+            return _("%(day)s: %(name)s would play more than once.") % said
+        hosts = ", ".join(card.sides[0].name for card in self.cards)
+        return _("%(day)s: %(names)s are all at home at %(venue)s.") % {**said, "names": hosts}
+
+
+def move_fixture(fixture: Fixture, starts_at: datetime | None, *, reason: str = "") -> list[Clash]:
+    """Give it another date, or with None postpone it until one is agreed. Gives any clashes that it is now part of."""
+    tournament = fixture.tournament
+    with changing(tournament, keep_draft=True):
+        cards = cards_of(tournament, roll_of(tournament), pk=fixture.pk)
+        if not cards or cards[0].is_bye:
+            raise Conflict("not_published", _("This fixture isn't part of a published draw."))
+        said = {
+            "names": " – ".join(side.name for side in cards[0].sides),
+            "reason": clean_reason(reason, required=False),
+        }
+        stored = tournament.fixtures.filter(pk=fixture.pk)
+        if starts_at:
+            check_year(starts_at, "starts_at")
+            stored.update(starts_at=starts_at, postponed=False, moves=F("moves") + 1)
+            when = f"{starts_at.astimezone(tournament.club.zone):%Y-%m-%d %H:%M}"
+            note_in(tournament, gettext_noop("Moved %(names)s to %(when)s"), when=when, **said)
+        elif cards[0].is_decided:
+            raise Conflict("decided_already", _("This fixture has its result, so it can't be postponed."))
+        else:
+            stored.update(postponed=True, moves=F("moves") + 1)
+            note_in(tournament, gettext_noop("Postponed %(names)s"), **said)
+        together = tournament.season.divisions.all() if tournament.season else [tournament]
+        return [clash for clash in clashes(together) if fixture.pk in (card.id for card in clash.cards)]
+
+
+def follow_calendar(division: Tournament, old: Season, new: Season) -> None:
+    count = division.drawn.count()
+    unplayed = division.fixtures.filter(postponed=False).exclude(legs__match__points__isnull=False)
+    for number, (before, after) in enumerate(zip(old.nights(count), new.nights(count), strict=True), 1):
+        if before != after:
+            unplayed.filter(draw__number=number, starts_at=before).update(starts_at=after, moves=F("moves") + 1)
+
+
+def clashes(tournaments: Iterable[Tournament]) -> list[Clash]:
+    """Among the fixtures that are still to be played: one venue, or one entrant, twice on a day."""
+    booked: dict[tuple[date, str, int], list[Card]] = defaultdict(list)
+    names = {}
+    for tournament in tournaments:
+        roll, zone = roll_of(tournament), tournament.club.zone
+        names |= {pk: listed.name for pk, listed in roll.items()}
+        for card in cards_of(tournament, roll, state=Fixture.State.PLAYING, postponed=False):
+            if card.starts_at:
+                day, entrants = card.starts_at.astimezone(zone).date(), [pk for side in card.sides for pk in side.ids]
+                for key in [(folded(card.venue), 0)] * bool(card.venue) + [("", pk) for pk in entrants]:
+                    booked[day, *key].append(card)
+    return [
+        Clash(day, cards, cards[0].venue if venue else "", names.get(entrant, ""))
+        for (day, venue, entrant), cards in sorted(booked.items())
+        if len(cards) > 1
+    ]

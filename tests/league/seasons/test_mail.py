@@ -1,0 +1,114 @@
+import re
+import smtplib
+from datetime import timedelta
+from unittest.mock import patch
+
+import pytest
+from django.core.mail import EmailMessage
+from django.test import Client
+from django.utils import timezone
+
+from clubs.models import Job, Mail
+from clubs.services.mail import send_mail
+from league.services.dates import move_fixture
+from league.services.letters import mail_links, mail_what_is_due
+from tests.pages import press
+from tests.seasons import season_of
+
+
+@pytest.fixture
+def top(club, settings, wait):
+    """A1x is a captain. Everybody has an address but the z's. The first night is two days off."""
+    settings.MAIL_IS_SET_UP = True
+    _season, top = season_of(club, 2, first_date=timezone.now().date() + timedelta(days=30))
+    for player in club.players.exclude(name__endswith="z"):
+        club.players.filter(pk=player.pk).update(email=f"{player.name}@example.org")
+    club.teams.filter(name="A1").update(captain=club.players.get(name="A1x"), venue="El Patio")
+    move_fixture(top.fixture(1, 2), timezone.now() + timedelta(days=2))
+    return top
+
+
+@pytest.fixture
+def sent(mailoutbox):
+    """Run the sweep and the jobs, and give the new mail by reader."""
+
+    def run():
+        mailoutbox.clear()
+        mail_what_is_due()
+        for job in Job.objects.filter(task="clubs.tasks.send_mail"):
+            send_mail(job.pk)
+        assert len(mailoutbox) == len({mail.to[0] for mail in mailoutbox})
+        return {mail.to[0].partition("@")[0]: mail for mail in mailoutbox}
+
+    return run
+
+
+def test_reminder_goes_once_the_day_before_and_again_for_a_new_date(top, sent, wait):
+    assert not sent()
+    wait(hours=25)
+    mails = sent()
+    assert set(mails) == {"A1x", "A1y", "A2x", "A2y"}
+    assert "El Patio" in mails["A2x"].body
+    assert [name for name, mail in mails.items() if top.captain(1) in mail.body] == ["A1x"]
+    assert not sent()
+    move_fixture(top.fixture(1, 2), timezone.now() + timedelta(hours=5))
+    assert len(sent()) == 4
+    assert not Mail.objects.exclude(body="").exists()
+
+
+def test_captain_is_asked_once_to_confirm_a_whole_night(top, sent, wait, client):
+    night = client.get(f"{top.captain(2)}nights/{top.fixture(1, 2).pk}/")
+    press(night, "Save", ours_1="100", theirs_1="50", ours_2="20", theirs_2="100")
+    assert not sent()
+    wait(minutes=16)
+    [(reader, mail)] = sent().items()
+    assert (reader, mail.subject) == ("A1x", "Please confirm: A1 – A2")
+    assert "Match 1: 50–100\nMatch 2: 100–20" in mail.body
+    assert not sent()
+
+
+def test_links_are_mailed_once_and_again_only_when_replaced(top, sent, desk, api):
+    press(desk.get(f"/admin/league/tournament/{top.tournament.pk}/links/"), "Mail everybody their link")
+    assert len(sent()) == 4
+    api.post(f"entrants/{top.ids[0]}/new_captain_link/", status=200)
+    assert api.post(f"tournaments/{top.tournament.pk}/mail_links/", status=200) == {"queued": 1}
+    assert top.captain(1) in sent()["A1x"].body
+
+
+def test_unsubscribing_takes_a_post_and_can_be_undone(top, sent, wait, api):
+    api.post(f"tournaments/{top.tournament.pk}/mail_links/", status=200)
+    mails, mailbox = sent(), Client(enforce_csrf_checks=True)
+    ways_out = {name: re.search(r"no more mail: (\S+)", mail.body)[1] for name, mail in mails.items()}
+    assert mails["A2x"].extra_headers["List-Unsubscribe"] == f"<{ways_out['A2x']}>"
+    mailbox.get(ways_out["A1y"])
+    mailbox.post(ways_out["A2x"], {"List-Unsubscribe": "One-Click"})
+    press(press(mailbox.get(ways_out["A2y"]), "Send me no more mail"), "Send me mail again")
+    wait(hours=25)
+    assert set(sent()) == {"A1x", "A1y", "A2y"}
+
+
+def test_mail_waits_for_a_server_that_is_down_and_a_bad_address_holds_up_nobody(top, sent):
+    mail_links(top.tournament)
+    with patch.object(EmailMessage, "send", side_effect=ConnectionRefusedError):
+        assert not sent()
+        assert send_mail(Job.objects.get().pk) > timezone.now()
+    real = EmailMessage.send
+
+    def picky(message):
+        if code := {"A1x": 550, "A1y": 451}.get(message.to[0][:3]):
+            raise smtplib.SMTPRecipientsRefused({message.to[0]: (code, b"No")})
+        return real(message)
+
+    with patch.object(EmailMessage, "send", picky):
+        assert set(sent()) == {"A2x", "A2y"}
+    assert set(sent()) == {"A1y"}
+
+
+def test_without_mail_nothing_is_queued_and_the_links_are_on_the_page(top, sent, wait, settings, desk, api):
+    settings.MAIL_IS_SET_UP = False
+    wait(hours=25)
+    assert not sent()
+    assert api.post(f"tournaments/{top.tournament.pk}/mail_links/", status=409)["errors"][0]["code"] == "no_mail"
+    page = desk.get(f"/admin/league/tournament/{top.tournament.pk}/links/").text
+    assert top.captain(1) in page
+    assert "Mail everybody" not in page
