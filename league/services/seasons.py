@@ -74,8 +74,8 @@ def add_division(season: Season, division: Tournament, **options: str) -> Tourna
         division.club, division.season, division.level = stored.club, stored, 1 + max(filter(None, levels), default=0)
         division.name = division.name or division_name(stored, _("Division %(number)d") % {"number": division.level})
         division.public &= stored.public
-        then = "match_difference" if division.teams else "difference"
-        division.measure_names = division.measure_names or ["table_points", then, "points_for"]
+        then = ("match_difference", "difference") if division.teams else ("difference", "points_for")
+        division.measure_names = division.measure_names or ["table_points", *then]
         stored.save(update_fields=["updated_at"])
         return create_tournament(division, **options)
 
