@@ -656,6 +656,10 @@ class Migration(migrations.Migration):
                     "version",
                     models.PositiveIntegerField(default=1, editable=False, help_text="Goes up with all but a round."),
                 ),
+                (
+                    "results_taken",
+                    models.PositiveIntegerField(default=0, editable=False, help_text="How many versions were results."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ("third_place", models.BooleanField(default=False, verbose_name="play for third place")),
                 (

@@ -59,6 +59,7 @@ class Tournament(Setting, Tracked):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.ENTRIES, editable=False)
     stopped = models.BooleanField(default=False, editable=False, help_text="The organiser finished it early.")
     version = models.PositiveIntegerField(default=1, editable=False, help_text="Goes up with all but a round.")
+    results_taken = models.PositiveIntegerField(default=0, editable=False, help_text="How many versions were results.")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     third_place = models.BooleanField(_("play for third place"), default=False)

@@ -36,16 +36,33 @@ def changing(tournament: Tournament, *, keep_draft: bool = False, even_if_closed
         tournament.refresh_from_db()
         if tournament.season and not even_if_closed:
             check_not_closed(tournament.season)
-        with watching(tournament):
-            if not keep_draft:
-                tournament.drawn.filter(published_at=None).delete()
+        with _followed_up(tournament, keep_draft=keep_draft):
             yield
-            refill_playoff(tournament)
+
+
+@contextmanager
+def taking_a_result(tournament: Tournament, *, keep_draft: bool = False) -> Iterator[None]:
+    """Like `changing`, for one that was read under its lock just now. The other tables' sheets stay as they are."""
+    if tournament.season:
+        check_not_closed(tournament.season)
+    with _followed_up(tournament, keep_draft=keep_draft, results=1):
+        yield
+
+
+@contextmanager
+def _followed_up(tournament: Tournament, *, keep_draft: bool, results: int = 0) -> Iterator[None]:
+    with watching(tournament):
+        if not keep_draft:
+            tournament.drawn.filter(published_at=None).delete()
+        yield
+        refill_playoff(tournament)
+        if not results or tournament.is_bracket or tournament.has_playoff:  # Otherwise a result seats nobody.
             keep_fixed_tables(tournament)
-            start_matches_on_the_clock(tournament)
-            tournament.status = _status(tournament)
-            Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, version=F("version") + 1)
-            tournament.version += 1
+        start_matches_on_the_clock(tournament)
+        tournament.status = _status(tournament)
+        counts = {"version": F("version") + 1, "results_taken": F("results_taken") + results}
+        Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, **counts)
+        tournament.version += 1
 
 
 def note_in(tournament: Tournament, sentence: str, **more: Any) -> None:
@@ -75,6 +92,8 @@ def has_draws_left(tournament: Tournament) -> bool:
 
 
 def _status(tournament: Tournament) -> Tournament.Status:
+    if not tournament.stopped and tournament.fixtures.filter(state=Fixture.State.PLAYING).exists():
+        return Tournament.Status.RUNNING
     if not tournament.drawn.exclude(published_at=None).exists():
         return Tournament.Status.ENTRIES
     if tournament.stopped or not (undecided(tournament) or has_draws_left(tournament)):

@@ -14,8 +14,9 @@ from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
 from matches.events import Event, ResultChanged, RoundReported
 from matches.models import Match
+from matches.services.changes import lock_group
 
-from .changing import changing, note_in
+from .changing import changing, note_in, taking_a_result
 from .settling import settle
 from .webhooks import tell_of_sheet
 
@@ -27,7 +28,7 @@ def follow_match(event: Event, **signal: Any) -> None:
     if isinstance(event, ResultChanged) and (
         tournament := Tournament.objects.filter(group=event.match.group_id).first()
     ):
-        with changing(tournament):
+        with taking_a_result(tournament):
             settle(tournament, tournament.fixtures.filter(legs__match=event.match))
             tell_of_sheet(event)
     else:
@@ -36,9 +37,11 @@ def follow_match(event: Event, **signal: Any) -> None:
 
 def _free_table(match: Match) -> None:
     """The next in the queue can sit down, and their clock can start, without waiting for a confirmation."""
-    if tournament := Tournament.objects.filter(group=match.group_id).first():
-        with changing(tournament, keep_draft=True):
-            pass
+    with transaction.atomic():
+        lock_group(match.group_id)
+        if tournament := Tournament.objects.filter(group=match.group_id).first():
+            with taking_a_result(tournament, keep_draft=True):
+                pass
 
 
 def declare_absent(fixture: Fixture, absent: Collection[int], *, by: Actor, reason: str = "") -> None:

@@ -78,6 +78,11 @@ class Match(Setting, Tracked):
 
     objects = TrackedQuerySet.as_manager()
 
+    held_rounds: "list[Round] | None" = None
+    """Every version of every round, read once while the match is locked."""
+    holds_group = False
+    """Whether the transaction that locked it has locked its group too."""
+
     class Meta:
         verbose_name = _("match")
         verbose_name_plural = _("matches")
@@ -91,9 +96,12 @@ class Match(Setting, Tracked):
         """The confirmed totals: all that the rest of a tournament may rely on."""
         return tuple(self.points) if self.status == self.Status.FINISHED and self.points else None
 
+    def all_rounds(self) -> list["Round"]:
+        return list(self.rounds.all()) if self.held_rounds is None else self.held_rounds
+
     def live_rounds(self) -> list["Round"]:
         """The latest version of each round, without the voided ones."""
-        latest = {round_.number: round_ for round_ in self.rounds.all()}
+        latest = {round_.number: round_ for round_ in self.all_rounds()}
         return [round_ for round_ in latest.values() if not round_.is_void]
 
     def live_totals(self) -> "Totals | None":
@@ -106,7 +114,7 @@ class Match(Setting, Tracked):
         return sorted(records, key=lambda record: record.created_at)
 
     def sheet(self) -> Sheet:
-        latest = {round_.number: round_ for round_ in self.rounds.all()}
+        latest = {round_.number: round_ for round_ in self.all_rounds()}
         entries = tuple(round_.entry for round_ in latest.values() if not round_.is_void)
         voided = latest.get(entries[-1].number + 1 if entries else 1)
         return Sheet(self.rules, self.table, entries, self.time_round, voided.opener if voided else None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -16,13 +16,30 @@ from .refusals import engine_refusals
 
 Made = TypeVar("Made")
 
+_WORKED_OUT = [
+    *("status", "version", "points", "winner", "ended_by", "confirmed_by", "disputed", "deadline", "time_round"),
+    *("started_at", "finished_at"),
+]
+
 
 class _GroupNeeded(Exception):
     """The change reaches beyond its own match."""
 
 
 def lock_group(group_id: int) -> None:
-    MatchGroup.objects.select_for_update().get(pk=group_id)
+    if _locks_rows():
+        MatchGroup.objects.select_for_update().filter(pk=group_id).exists()
+
+
+def need_group(match: Match) -> None:
+    """For a change that knows, before it writes anything, that it will touch the result."""
+    if not match.holds_group:
+        raise _GroupNeeded(match.group_id)
+
+
+def _locks_rows() -> bool:
+    """SQLite has one lock for everything, which each transaction holds from its start."""
+    return connection.features.has_select_for_update
 
 
 def change_match(
@@ -43,20 +60,21 @@ def change_match(
             match = Match.objects.select_for_update(of=["self"]).select_related("group").filter(pk=match_id).first()
             if match is None:
                 raise Conflict("match_gone", _("This match is no longer part of the draw."))
+            match.holds_group, match.held_rounds = bool(group_id) or not _locks_rows(), match.all_rounds()
             before = match.result
             made = change(match)
             if match.result != before:
-                if not group_id:
-                    raise _GroupNeeded(match.group_id)
+                need_group(match)
                 announce(ResultChanged(match, before))
             elif amends:
                 announce(SheetAmended(match))
             return made
 
     try:
-        return attempt(
-            Match.objects.filter(pk=match_id).values_list("group", flat=True).first() if with_group else None
+        groups = (
+            Match.objects.filter(pk=match_id).values_list("group", flat=True) if with_group and _locks_rows() else ()
         )
+        return attempt(next(iter(groups), None))
     except _GroupNeeded as needed:
         return attempt(*needed.args)
 
@@ -86,4 +104,4 @@ def work_out(match: Match, *, confirmed_by: str = "") -> None:
     else:
         match.status = Match.Status.UNCONFIRMED
     match.version += 1
-    match.save()
+    match.save(update_fields=_WORKED_OUT)

@@ -15,7 +15,7 @@ from matches.engine import Entry, Level, Notice, RoundReport, check_totals
 from matches.events import RoundReported, announce
 from matches.models import Match, Round, Totals
 
-from .changes import change_match, check_version, note_on, work_out
+from .changes import change_match, check_version, need_group, note_on, work_out
 from .disputes import close_disputes
 
 
@@ -59,7 +59,10 @@ def report_round(
         checked = sheet.check_next(report)
         if checked.warnings and not sure:
             raise Unusual(checked.warnings[0].code, checked.warnings[0].message(_))
-        round_ = _new_version(match, Entry(sheet.next_number, checked.opener, checked.score), report)
+        entry = Entry(sheet.next_number, checked.opener, checked.score)
+        if by.is_desk and replace(sheet, entries=(*sheet.entries, entry)).is_over:
+            need_group(match)
+        round_ = _new_version(match, entry, report)
         round_.report_id = report_id
         _record(match, round_, by)
         announce(RoundReported(match, round_))
@@ -75,7 +78,7 @@ def correct_round(
 
     def correct(match: Match) -> Round:
         _check_amendable(match, version)
-        versions = [round_ for round_ in match.rounds.all() if round_.number == number]
+        versions = [round_ for round_ in match.all_rounds() if round_.number == number]
         if not versions:
             raise _no_such_round(number)
         sheet = match.sheet().correct(number, report)
@@ -188,6 +191,8 @@ def _check_may_close_disputes(match: Match, by: Actor) -> None:
 
 def _record(match: Match, record: Round | Totals, by: Actor) -> None:
     record.signed(by).save()
+    if isinstance(record, Round):
+        match.held_rounds = sorted([*(match.held_rounds or ()), record], key=lambda one: (one.number, one.revision))
     # A table's code speaks for neither side, so then it falls to the losers to confirm.
     match.started_at, match.ended_by = match.started_at or timezone.now(), by.side or match.sheet().winner
     work_out(match, confirmed_by=by.name if by.is_desk else "")
@@ -214,7 +219,7 @@ def _new_version(match: Match, entry: Entry, report: RoundReport) -> Round:
     return Round(
         match=match,
         number=entry.number,
-        revision=match.rounds.filter(number=entry.number).count() + 1,
+        revision=1 + sum(round_.number == entry.number for round_ in match.all_rounds()),
         evidence=replace(report, number=None).as_json(),
         opener=entry.opener,
         winner=entry.score.winner,
@@ -229,7 +234,7 @@ def _reported_before(match: Match, report: RoundReport, report_id: str) -> Round
         fits = report.number in (None, round_.number) and report.opener in (None, round_.opener)
         return fits and replace(report, number=None, opener=None) == replace(round_.report, opener=None)
 
-    if report_id and (sent := match.rounds.filter(report_id=report_id).first()):
+    if report_id and (sent := next((one for one in match.all_rounds() if one.report_id == report_id), None)):
         if not says_the_same(sent):
             message = _("A different report was sent for round %(number)d already. Check the sheet.")
             raise Conflict("report_id_taken", message % {"number": sent.number}, "report_id")

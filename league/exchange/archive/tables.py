@@ -60,7 +60,7 @@ TABLES = [
     Table(league.Season, left_out=_NAMED, json={"skipped": values.days}),
     Table(
         league.Tournament,
-        left_out=_COUNTER | _NAMED,
+        left_out=_COUNTER | _NAMED | {"results_taken": _COUNTER["version"]},
         json={**_RULES, "measure_names": values.words, "scoring_lines": values.mapping},
     ),
     Table(league.Entrant, "tournament__club", ranges={"fixed_table": _TABLE}),
