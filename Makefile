@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check --quiet
+CATALOGUES := $(wildcard league/site/locale/*/LC_MESSAGES/django.po)
 
-.PHONY: run test test-slow test-fuzz test-processes test-wheel test-peers test-browser lint screenshots lock
+.PHONY: run test test-slow test-fuzz test-processes test-wheel test-peers test-browser lint translations screenshots lock
 
 # ARGS="--port 8080" passes more to `tranca serve`.
 run: .venv/.product
@@ -40,6 +41,11 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m django makemigrations --check --dry-run --settings=tests.settings
+	$(BIN)/python -m translations check
+
+# Bring the catalogues level with the source.
+translations: .venv/.tools
+	$(BIN)/python -m translations update
 
 screenshots: .venv/.tools
 	$(BIN)/python -m docs.screenshots
@@ -53,7 +59,8 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 # The lock file is a constraint, so that running the product doesn't wait for the test tools to install.
-.venv/.product: requirements.lock pyproject.toml | $(BIN)/python
+# Installing also compiles the catalogues.
+.venv/.product: requirements.lock pyproject.toml $(CATALOGUES) | $(BIN)/python
 	@echo "Installing Tranca into .venv ..." >&2
 	@$(PIP) install --constraint requirements.lock --editable .
 	@touch $@

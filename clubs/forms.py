@@ -2,8 +2,10 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from .languages import LANGUAGES
 from .models import Club, Membership, User
 from .services.clubs import time_zones
 from .text import NAME_LENGTH
@@ -17,12 +19,25 @@ def time_zone_field() -> forms.ChoiceField:
     )
 
 
+def language_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=_("Language"),
+        choices=list(LANGUAGES.items()),
+        required=False,
+        help_text=_("For readers whose browser asks for none of these."),
+    )
+
+
 class ClubForm(forms.ModelForm):
     time_zone = time_zone_field()
+    language = language_field()
 
     class Meta:
         model = Club
-        fields = ["name", "time_zone"]
+        fields = ["name", "time_zone", "language"]
+
+    def clean_language(self) -> str:
+        return self.cleaned_data["language"] or self.instance.language
 
 
 class NameForm(forms.Form):
@@ -74,13 +89,15 @@ class WelcomeForm(CredentialsForm):
 
     name = forms.CharField(label=_("Your club's name"), max_length=NAME_LENGTH)
     time_zone = time_zone_field()
+    language = language_field()
 
-    field_order = ["name", "time_zone"]
+    field_order = ["name", "time_zone", "language"]
 
     def __init__(self, *args: Any, user: User, **kwargs: Any):
         super().__init__(*args, user=user, **kwargs)
         self.fields["time_zone"].widget.attrs["data-guess-time-zone"] = True
+        self.fields["language"].initial = get_language().partition("-")[0]
         if user.clubs.filter(is_demo=False).exists():
-            del self.fields["name"], self.fields["time_zone"]
+            del self.fields["name"], self.fields["time_zone"], self.fields["language"]
         if user.has_usable_password():
             del self.fields["username"], self.fields["password"]

@@ -10,6 +10,10 @@ from .errors import Refused
 NAME_LENGTH = 100
 REASON_LENGTH = 300
 
+_UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")  # Accents, soft hyphens and joiners.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"})
+_BENGALI = {"\u09a4\u09cd\u200d": "ৎ", "\u0985\u09be": "আ"}  # Spellings that Unicode keeps apart.
+
 
 def clean_text(text: str, *, field: str = "name", longest: int = NAME_LENGTH, required: bool = True) -> str:
     """One line in NFC, with single spaces."""
@@ -32,7 +36,10 @@ def clean_reason(text: str, *, required: bool = True) -> str:
 
 def folded(name: str) -> str:
     """For sorting and finding: no case, and no accents on Latin letters. Other scripts need their marks."""
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()
+    for typed, letter in _BENGALI.items():
+        name = name.replace(typed, letter)
+    bare = _UNSEEN.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return plain_digits(bare.translate(_PLAIN))
 
 
 def plain_digits(text: str) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from .ranking.measures import Measure
 from .ranking.results import Kind, Verdict
@@ -51,3 +52,34 @@ FORMATS = {
     "groups_playoff": _("Small round robins feed a knockout."),
     "tables": _("Each for themselves, ranked by place."),
 }
+
+SETTINGS = (
+    pgettext_lazy("settings", "apart draws"),
+    pgettext_lazy("settings", "best of"),
+    pgettext_lazy("settings", "cap"),
+    pgettext_lazy("settings", "check in"),
+    pgettext_lazy("settings", "confirmation"),
+    pgettext_lazy("settings", "draws"),
+    pgettext_lazy("settings", "final best of"),
+    pgettext_lazy("settings", "format"),
+    pgettext_lazy("settings", "groups"),
+    pgettext_lazy("settings", "last draw by rank"),
+    pgettext_lazy("settings", "legs"),
+    pgettext_lazy("settings", "measures"),
+    pgettext_lazy("settings", "name"),
+    pgettext_lazy("settings", "pairs"),
+    pgettext_lazy("settings", "players"),
+    pgettext_lazy("settings", "public"),
+    pgettext_lazy("settings", "qualifiers"),
+    pgettext_lazy("settings", "rules"),
+    pgettext_lazy("settings", "scoring"),
+    pgettext_lazy("settings", "second final"),
+    pgettext_lazy("settings", "sign up"),
+    pgettext_lazy("settings", "starts at"),
+    pgettext_lazy("settings", "tables"),
+    pgettext_lazy("settings", "team matches"),
+    pgettext_lazy("settings", "teams"),
+    pgettext_lazy("settings", "third place"),
+    pgettext_lazy("settings", "venue"),
+)
+"""What the history calls a tournament's settings."""

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from .engine.rules import BlockCompares, FirstRound, LaterOpener, PairScores, Preset, TiedBlock
 
@@ -21,4 +22,11 @@ RULE_CHOICES: dict[StrEnum, Any] = {
     BlockCompares.LOWEST_HAND: _("The single lowest hand"),
     TiedBlock.NEAREST_OPENER: _("Goes to the side nearest the opener"),
     TiedBlock.NOBODY_SCORES: _("Nobody scores"),
+}
+
+BOT_NAMES = {
+    "random": pgettext_lazy("bot", "Random"),
+    "heaviest": pgettext_lazy("bot", "Heaviest"),
+    "club": pgettext_lazy("bot", "Club"),
+    "master": pgettext_lazy("bot", "Master"),
 }

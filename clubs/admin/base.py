@@ -13,10 +13,14 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from clubs.errors import Refused
+from clubs.languages import follow_club
 from clubs.models import Club
 from clubs.pages import is_unchanged, unchanged
 from clubs.services.clubs import delete_unused
+from clubs.text import folded
 from clubs.views import organiser
+
+from .names import NamesList, by_sort_name
 
 Model = TypeVar("Model", bound=models.Model)
 
@@ -38,6 +42,20 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
     def of_any_club(self) -> models.QuerySet[Model]:
         """Override this, and never `get_queryset`, to load more with each object."""
         return self.model._default_manager.all()
+
+    def get_ordering(self, request: HttpRequest) -> Any:
+        return [by_sort_name(self.model, lookup) for lookup in super().get_ordering(request)]
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[NamesList]:
+        return NamesList
+
+    def get_search_fields(self, request: HttpRequest) -> Any:
+        return [by_sort_name(self.model, lookup) for lookup in super().get_search_fields(request)]
+
+    def get_search_results(self, request: HttpRequest, queryset: models.QuerySet[Model], search_term: str) -> Any:
+        """Folded for the names, and as it was typed for the other columns."""
+        by_name, may_repeat = super().get_search_results(request, queryset, folded(search_term))
+        return by_name | super().get_search_results(request, queryset, search_term)[0], may_repeat
 
     def get_urls(self) -> list[URLPattern]:
         """Without Django's history page: the club has one history, of everything."""
@@ -94,7 +112,8 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
     def formfield_for_dbfield(self, db_field: models.Field, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
         """Plain widgets, without the admin's pop-ups, and choices from the organiser's clubs alone."""
         if db_field.related_model not in (None, Club):
-            kwargs["queryset"] = db_field.related_model._default_manager.filter(club__in=clubs_of(request))
+            own = db_field.related_model._default_manager.filter(club__in=clubs_of(request))
+            kwargs["queryset"] = own.order_by("sort_name", "pk") if hasattr(own.model, "sort_name") else own
         return db_field.formfield(**kwargs)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -129,17 +148,25 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
         A page with a `stamp` keeps itself fresh, and is told that nothing has changed before any session is read.
         """
 
+        language = models.F("language" if self.model is Club else f"{self.club_path}__language")
+
+        def objects() -> Any:
+            return self.of_any_club().annotate(club_language=language)
+
         def scoped(request: HttpRequest, object_id: int, **kwargs: Any) -> HttpResponse:
             clubs = organiser(request).clubs.all() if scorekeepers else clubs_of(request)
-            found = get_object_or_404(self.of_any_club(), pk=_as_id(object_id), **{f"{self.club_path}__in": clubs})
+            found = get_object_or_404(objects(), pk=_as_id(object_id), **{f"{self.club_path}__in": clubs})
+            follow_club(request, found.club_language)
             return view(request, found, **kwargs)
 
         guarded = self.admin_site.admin_view(require_POST(scoped) if post else scoped)
 
         def polled(request: HttpRequest, object_id: int, **kwargs: Any) -> HttpResponse:
-            found = self.of_any_club().filter(pk=_as_id(object_id)).first() if "since" in request.GET else None
-            if stamp and found and is_unchanged(request, stamp(found)):
-                return unchanged()
+            found = objects().filter(pk=_as_id(object_id)).first() if "since" in request.GET else None
+            if stamp and found:
+                follow_club(request, found.club_language)
+                if is_unchanged(request, stamp(found)):
+                    return unchanged()
             return guarded(request, object_id, **kwargs)
 
         name = f"{self.opts.app_label}_{self.opts.model_name}_{view.__name__}"

@@ -1,8 +1,12 @@
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext, pgettext_lazy
 
 from .clubs import Club
 from .signed import Signed
+
+OWN_WORDS = ("role", "settings")
+"""The values that hold Tranca's own English, with commas between. Each word is translated in that name's context."""
+ROLES = (pgettext_lazy("role", "organiser"), pgettext_lazy("role", "scorekeeper"))
 
 
 class Change(Signed):
@@ -19,4 +23,6 @@ class Change(Signed):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return gettext(self.sentence) % self.values
+        words = {name: str(self.values[name]).split(", ") for name in OWN_WORDS if name in self.values}
+        translated = {name: ", ".join(pgettext(name, word) for word in own) for name, own in words.items()}
+        return gettext(self.sentence) % (self.values | translated)

@@ -6,7 +6,10 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from clubs.actors import Actor, ActorKind
+from clubs.languages import ENGLISH, LANGUAGES
 from clubs.text import NAME_LENGTH
+
+from .tracked import SortName
 
 
 class User(AbstractUser):
@@ -26,7 +29,9 @@ class User(AbstractUser):
 
 class Club(models.Model):
     name = models.CharField(_("name"), max_length=NAME_LENGTH)
+    sort_name = SortName()
     time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
+    language = models.CharField(_("language"), max_length=8, choices=LANGUAGES, default=ENGLISH)
     is_demo = models.BooleanField(default=False, editable=False)
     organisers = models.ManyToManyField(User, through="Membership", related_name="clubs")
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
+from clubs.languages import ENGLISH, LANGUAGES
 from clubs.models import Club, Installation, Membership, User
 from clubs.text import clean_text
 
@@ -19,18 +20,25 @@ def time_zones() -> list[str]:
 
 
 @transaction.atomic
-def create_club(name: str, *, organiser: User, time_zone: str = "UTC", is_demo: bool = False) -> Club:
-    club = update_club(Club(is_demo=is_demo), name=name, time_zone=time_zone)
+def create_club(
+    name: str, *, organiser: User, time_zone: str = "UTC", language: str = ENGLISH, is_demo: bool = False
+) -> Club:
+    club = update_club(Club(is_demo=is_demo), name=name, time_zone=time_zone, language=language)
     Membership.objects.create(club=club, user=organiser)
     return club
 
 
 def update_club(club: Club, **settings: str) -> Club:
-    """Set any of `name` and `time_zone`."""
+    """Set any of `name`, `time_zone` and `language`."""
     name, time_zone = settings.get("name", club.name), settings.get("time_zone", club.time_zone)
     if time_zone not in time_zones():
         raise Refused("unknown_time_zone", _("Choose a time zone such as America/Santo_Domingo."), "time_zone")
-    club.name, club.time_zone = clean_text(name), time_zone
+    language = settings.get("language") or club.language
+    if language not in LANGUAGES:
+        raise Refused("unknown_language", _("Choose one of %(codes)s.") % {"codes": ", ".join(LANGUAGES)}, "language")
+    if Club.objects.filter(pk=club.pk).exclude(language=language).exists():
+        note(club.pk, gettext_noop("Set the club's language to %(language)s"), language=LANGUAGES[language])
+    club.name, club.time_zone, club.language = clean_text(name), time_zone, language
     club.save()
     note(club.pk, gettext_noop("Named the club %(name)s, in %(zone)s"), name=club.name, zone=time_zone)
     return club

@@ -1,5 +1,6 @@
 """Judging a report: work down from its best evidence, and hold everything else it says to that."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -37,19 +38,19 @@ def check_round(rules: Rules, table: Table, report: RoundReport) -> CheckedRound
     return CheckedRound(score, known.opener, known.pips, known.left, warnings_about(rules, table, score))
 
 
-def answer(report: object) -> dict[str, Any]:
+def answer(report: object, translate: Callable[[str], str] = str) -> dict[str, Any]:
     """The JSON answer to a JSON report that names its own rules and table."""
     try:
         checked = check_round(*read_setting(report), read_report(report))
     except Refusal as refusal:
-        return refused(refusal)
+        return refused(refusal, translate)
     score = checked.score
-    warnings = {"warnings": [warning.as_json() for warning in checked.warnings]} if checked.warnings else {}
+    warnings = {"warnings": [one.as_json(translate) for one in checked.warnings]} if checked.warnings else {}
     return {"ok": True, "winner": score.winner, "points": score.points, "ending": score.ending, **warnings}
 
 
-def refused(refusal: Refusal) -> dict[str, Any]:
-    return {"ok": False, "errors": [refusal.as_json()]}
+def refused(refusal: Refusal, translate: Callable[[str], str] = str) -> dict[str, Any]:
+    return {"ok": False, "errors": [refusal.as_json(translate)]}
 
 
 def _check_places(table: Table, report: RoundReport) -> None:

@@ -3,6 +3,10 @@
 from collections.abc import Callable
 
 
+class Words(str):
+    """A parameter that is the engine's own English, and so is translated with its sentence."""
+
+
 class Notice:
     """A code and a sentence with its parameters kept apart, so that a page can translate it."""
 
@@ -13,11 +17,12 @@ class Notice:
         self.params = params
 
     def message(self, translate: Callable[[str], str] = str) -> str:
-        return translate(self.sentence).format(**self.params)
+        params = {name: translate(value) if isinstance(value, Words) else value for name, value in self.params.items()}
+        return translate(self.sentence).format(**params)
 
-    def as_json(self) -> dict[str, str]:
+    def as_json(self, translate: Callable[[str], str] = str) -> dict[str, str]:
         about = {"field": self.field} if self.field else {}
-        return {"code": self.code, "message": self.message(), **about}
+        return {"code": self.code, "message": self.message(translate), **about}
 
     def __str__(self) -> str:
         return self.message()
@@ -41,8 +46,8 @@ class Refusal(Notice, Exception):
 def quoted(value: object) -> str:
     """A user's value, short and printable enough to repeat in a sentence."""
     if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "an object"
+        return Words("a list") if isinstance(value, list) else Words("an object")
     if isinstance(value, int) and abs(value) >= 10**20:
-        return "a number that long"
+        return Words("a number that long")
     text = "".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in str(value)[:21])
     return f"“{text[:20]}…”" if len(text) > 20 else f"“{text}”"

@@ -1,13 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from clubs.errors import refusals_shown_on
-from matches.bots import BOTS
 from matches.models import ExhibitionSchedule
 from matches.models.exhibitions import WEEKDAYS
 from matches.services.timetable import WEEKDAY_NAMES, set_times
+from matches.wording import BOT_NAMES
 
 from .fields import ClockField, DayField
 from .rules import RulesForm
@@ -21,8 +23,8 @@ TABLES = {
 
 
 def _bot(seat: int, initial: str) -> forms.ChoiceField:
-    label = _("Seat %(seat)d") % {"seat": seat}
-    return forms.ChoiceField(label=label, choices=[(name, name.capitalize()) for name in BOTS], initial=initial)
+    label = lazy(lambda: gettext("Seat %(seat)d") % {"seat": seat}, str)()
+    return forms.ChoiceField(label=label, choices=list(BOT_NAMES.items()), initial=initial)
 
 
 class ScheduleForm(RulesForm):

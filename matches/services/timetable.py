@@ -7,9 +7,24 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.errors import Refused
+from clubs.text import folded
 from matches.models import ExhibitionSchedule
 
 WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+_IN_ENGLISH = {
+    "monday": "lunes|সোমবার",
+    "tuesday": "martes|মঙ্গলবার",
+    "wednesday": "miércoles|বুধবার",
+    "thursday": "jueves|বৃহস্পতিবার",
+    "friday": "viernes|শুক্রবার",
+    "saturday": "sábados?|শনিবার",
+    "sunday": "domingos?|রবিবার|রোববার",
+    "daily": "todos los días|cada día|a diario|diario|প্রতিদিন|রোজ",
+    "every": "todos los|cada|los|প্রতি",
+    "at": "a las?",
+    "": "el",
+}
 
 _WHEN = re.compile(
     rf"(?:every )?(?:(?P<weekday>{'|'.join(WEEKDAY_NAMES)})s?|(?P<daily>day|daily)|(?P<date>\d{{4}}-\d\d-\d\d))"
@@ -19,7 +34,7 @@ _WHEN = re.compile(
 
 def read_when(text: str) -> tuple[str, time, date | None]:
     """Read "Fridays at 19:00", "daily at 7:30 pm" or "2027-01-08 at 19:00", as `set_times` takes it."""
-    said = _WHEN.fullmatch(" ".join(text.lower().split()))
+    said = _WHEN.fullmatch(_in_english(text))
     try:
         if not said or not (said["minute"] or said["half"]) or (said["half"] and not 1 <= int(said["hour"]) <= 12):
             raise ValueError(text)
@@ -29,6 +44,13 @@ def read_when(text: str) -> tuple[str, time, date | None]:
     except ValueError as error:
         message = _("Write it like “Fridays at 19:00”, “daily at 7:30 pm” or “2027-01-08 at 19:00”.")
         raise Refused("unreadable_when", message, "when") from error
+
+
+def _in_english(text: str) -> str:
+    text = re.sub(r"(?<=\d) ?টা\S*$", "", " ".join(folded(text).split()))
+    for english, others in _IN_ENGLISH.items():
+        text = re.sub(rf"(?<!\S)(?:{folded(others)})(?!\S)", english, text)
+    return " ".join(text.split())
 
 
 def set_times(schedule: ExhibitionSchedule, repeats: str, at: time | None, day: date | None = None) -> None:

@@ -56,7 +56,7 @@
     // Totals never come back unasked: the next table's keys would land in this one's scores.
     if (table.value || !typed.get("rounds")) return;
     putBack(typed);
-    const line = said.text.match(/^\S+ (\d+):/);
+    const line = said.text.match(/^[^\d:]+ (\d+):/);
     if (line && rounds.value) openRounds(Number(line[1]));
   }
 

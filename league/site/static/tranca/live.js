@@ -36,7 +36,11 @@
     if (response.status !== 200) return;
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     // Unless something newer arrived while this was on its way, or it is a Wi-Fi login page.
-    if (body.dataset.stamp === asked && fresh.body.dataset.stamp) swap(fresh);
+    if (body.dataset.stamp !== asked || !fresh.body.dataset.stamp) return;
+    // The language was changed in another tab. Swapping would leave the page in two.
+    const isTranslated = fresh.documentElement.lang !== document.documentElement.lang;
+    if (isTranslated && !document.querySelector("[data-dirty]")) location.assign(location.pathname + location.search);
+    else swap(fresh);
   }
 
   async function tick() {

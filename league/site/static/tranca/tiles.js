@@ -1,7 +1,8 @@
 // Tapping the leftover tiles on a drawn set. The form's text fields stay the truth, and the server does the judging.
 (() => {
   const TILE = /(\d)\s*[-|:–]?\s*(\d)/g;
-  const tilesIn = (field) => [...field.value.matchAll(TILE)].map(([, one, other]) => [one, other].sort().reverse().join("-"));
+  const inLatinDigits = (text) => text.replace(/[০-৯]/g, (digit) => digit.charCodeAt(0) - "০".charCodeAt(0));
+  const tilesIn = (field) => [...inLatinDigits(field.value).matchAll(TILE)].map(([, one, other]) => [one, other].sort().reverse().join("-"));
   const pipsOn = (tiles) => tiles.reduce((sum, tile) => sum + Number(tile[0]) + Number(tile[2]), 0);
   const chosenIn = (form) => form.elements[form.querySelector('[data-hand][aria-pressed="true"]').dataset.hand];
   let asking;
