@@ -5,7 +5,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from .languages import LANGUAGES
+from .languages import ENGLISH, LANGUAGES
 from .models import Club, Membership, User
 from .services.clubs import time_zones
 from .text import NAME_LENGTH
@@ -96,7 +96,7 @@ class WelcomeForm(CredentialsForm):
     def __init__(self, *args: Any, user: User, **kwargs: Any):
         super().__init__(*args, user=user, **kwargs)
         self.fields["time_zone"].widget.attrs["data-guess-time-zone"] = True
-        self.fields["language"].initial = get_language().partition("-")[0]
+        self.fields["language"].initial = (get_language() or ENGLISH).partition("-")[0]
         if user.clubs.filter(is_demo=False).exists():
             del self.fields["name"], self.fields["time_zone"], self.fields["language"]
         if user.has_usable_password():

@@ -8,7 +8,7 @@ from django.utils.cache import add_never_cache_headers, patch_vary_headers
 from django.utils.encoding import escape_uri_path
 from django.utils.http import escape_leading_slashes
 
-from clubs.languages import COOKIE, LANGUAGES, is_api, language_for, locale_of
+from clubs.languages import COOKIE, ENGLISH, LANGUAGES, is_api, language_for, locale_of
 
 from .middleware import View
 
@@ -21,7 +21,7 @@ def speak_readers_language(get_response: View) -> View:
             return _switch(request)
         with translation.override(locale_of(language_for(request))):
             response = get_response(request)
-            response.headers.setdefault("Content-Language", translation.get_language())
+            response.headers.setdefault("Content-Language", translation.get_language() or ENGLISH)
         patch_vary_headers(response, ["Accept-Language"] if is_api(request) else ["Accept-Language", "Cookie"])
         return response
 
