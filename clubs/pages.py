@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
+from django.utils.translation import get_language
 
 
 def check_visible(request: HttpRequest, club_id: int, *, public: bool) -> None:
@@ -31,7 +32,7 @@ def private_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespons
 
 def stamp(*state: object) -> str:
     """Stands for all that a page shows. Nobody can guess one, so whoever sends it back has been shown the page."""
-    return salted_hmac("stamp", repr(state)).hexdigest()[:16]
+    return salted_hmac("stamp", repr((get_language(), state))).hexdigest()[:16]
 
 
 def is_unchanged(request: HttpRequest, current: str) -> bool:

@@ -1,5 +1,9 @@
 """The pages that a key opens: an organiser's first way in, and a player's way out of mail."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
@@ -13,6 +17,7 @@ from django.views.decorators.http import require_GET
 
 from .errors import refusals_shown_on
 from .forms import CredentialsForm, WelcomeForm
+from .languages import ENGLISH, asked_for, follow_club
 from .models import Invitation, Link, Player, Unsubscribed, User
 from .pages import private_page
 from .services import accounts
@@ -24,6 +29,19 @@ def organiser(request: HttpRequest) -> User:
     """The user of a view that only the signed-in can reach."""
     assert isinstance(request.user, User)
     return request.user
+
+
+def in_own_language(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For an admin page: the default is that of the organiser's first club."""
+
+    @wraps(view)
+    def speaking(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if asked_for(request) is None:
+            defaults = organiser(request).clubs.order_by("is_demo", "pk").values_list("language", flat=True)
+            follow_club(request, defaults.first() or ENGLISH)
+        return view(request, *args, **kwargs)
+
+    return speaking
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -54,7 +72,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
         said = form.cleaned_data
         with refusals_shown_on(form), transaction.atomic():
             if "name" in said:
-                create_club(said["name"], organiser=user, time_zone=said["time_zone"])
+                create_club(said["name"], organiser=user, time_zone=said["time_zone"], language=said["language"])
             if "password" in said:
                 accounts.set_credentials(user, username=said["username"], password=said["password"])
                 update_session_auth_hash(request, user)
@@ -69,6 +87,7 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
     invited = Invitation.objects.opened_by(key).select_related("club").first()
     if invited is None:
         return _spent(request, _("This invitation is no longer valid"), _("Ask your colleague for a new one."))
+    follow_club(request, invited.club.language)
     form = CredentialsForm(posted(request))
     if request.user.is_authenticated:
         form.fields.clear()
@@ -89,6 +108,7 @@ def mail_page(request: HttpRequest, key: str) -> HttpResponse:
     """Only a POST changes anything, because mail filters open every link."""
     link = get_object_or_404(Link, key=key, scope=Link.Scope.MAIL, revoked_at=None)
     player = get_object_or_404(Player, pk=link.subject_id)
+    follow_club(request, player.club.language)
     if request.method == "POST":
         set_subscribed(player, subscribed="subscribe" in request.POST)
     subscribed = not Unsubscribed.objects.filter(player=player).exists()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
+from clubs.languages import follow_club
 from clubs.models import Token
 from clubs.services.tokens import find_token
 
@@ -25,6 +26,7 @@ class TokenAuthentication(authentication.BaseAuthentication):
         token = find_token(secret.strip())
         if token is None:
             raise exceptions.AuthenticationFailed(_("This token is unknown, or has been revoked."))
+        follow_club(request, token.club.language)
         return AnonymousUser(), token
 
     def authenticate_header(self, request: Request) -> str:

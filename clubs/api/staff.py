@@ -23,7 +23,7 @@ class ClubSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Club
-        fields = ["id", "name", "time_zone", "is_demo", "url"]
+        fields = ["id", "name", "time_zone", "language", "is_demo", "url"]
 
 
 class OwnClubViewSet(ClubViewSet):

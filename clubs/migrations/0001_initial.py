@@ -24,7 +24,17 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("sort_name", clubs.models.tracked.SortName(default="", editable=False)),
                 ("time_zone", models.CharField(default="UTC", max_length=64, verbose_name="time zone")),
+                (
+                    "language",
+                    models.CharField(
+                        choices=[("en", "English"), ("es", "Español"), ("bn", "বাংলা")],
+                        default="en",
+                        max_length=8,
+                        verbose_name="language",
+                    ),
+                ),
                 ("is_demo", models.BooleanField(default=False, editable=False)),
             ],
             options={

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext_noop
 
 from clubs.models import Job
 
@@ -24,7 +25,8 @@ def send_due_jobs() -> None:
     for job in Job.objects.filter(send_at__lte=now).order_by("send_at")[:500]:
         untouched = Job.objects.filter(pk=job.pk, send_at=job.send_at)
         if job.attempts >= MAX_ATTEMPTS:
-            untouched.update(status=Job.Status.FAILED, send_at=None, error="The worker stopped at every attempt.")
+            why = gettext_noop("The worker stopped at every attempt.")
+            untouched.update(status=Job.Status.FAILED, send_at=None, error=why)
         elif untouched.update(status=Job.Status.PENDING, send_at=now + RESEND_AFTER):
             current_app.send_task(job.task, args=[job.pk], queue=job.queue)
 

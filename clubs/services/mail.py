@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.actors import Actor, ActorKind
+from clubs.languages import locale_of
 from clubs.models import Club, Job, Link, Mail, Player, Unsubscribed
 
 from .history import note
@@ -44,7 +45,7 @@ def post(club: Club, letters: Iterable[Letter]) -> int:
     if not new:
         return 0
     job, mails = Job.objects.create(club=club, task="clubs.tasks.send_mail", queue=Job.Queue.GENERAL), []
-    with translation.override(getattr(club, "language", "") or settings.LANGUAGE_CODE):
+    with translation.override(locale_of(club.language)):
         for letter in new:
             subject, text = letter.write()
             way_out = _("%(club)s sent you this. To get no more mail: %(address)s")

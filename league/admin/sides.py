@@ -34,7 +34,7 @@ class PairAdmin(ClubScopedAdmin[Pair]):
         form = super().get_form(request, obj, change, **kwargs)
         for name in ("first", "second"):
             form.base_fields[name].disabled = obj is not None
-            form.base_fields[name].queryset = form.base_fields[name].queryset.people().order_by("name")
+            form.base_fields[name].queryset = form.base_fields[name].queryset.people()
         return form
 
     def save_form(self, request: HttpRequest, form: forms.ModelForm, change: bool) -> Pair:

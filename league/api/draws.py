@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
@@ -99,7 +100,7 @@ class SwapSerializer(serializers.Serializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if len(attrs) != 1:
-            raise serializers.ValidationError("Name two entrants or two tables.", "one_kind")
+            raise serializers.ValidationError(_("Name two entrants or two tables."), "one_kind")
         return attrs
 
 

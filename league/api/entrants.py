@@ -80,7 +80,7 @@ class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         who = [given for kind in KINDS if (given := attrs.pop(kind, None))]
         if len(who) != 1:
-            raise serializers.ValidationError("Name exactly one of player, pair and team.", "one_kind")
+            raise serializers.ValidationError(_("Name exactly one of player, pair and team."), "one_kind")
         return {"who": who[0], **attrs}
 
 

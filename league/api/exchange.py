@@ -1,6 +1,7 @@
 from typing import IO, Any
 
 from django.http import HttpResponse
+from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import parsers, serializers, status
@@ -27,7 +28,7 @@ class FileParser(parsers.BaseParser):
 
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> Any:
         if (media_type or "").startswith("multipart/"):
-            raise Refused("multipart", "Send the file itself as the body, as `curl --data-binary @FILE` does.")
+            raise Refused("multipart", _("Send the file itself as the body, as `curl --data-binary @FILE` does."))
         return {"file": stream.read(MAX_BYTES + 1)}
 
 
@@ -97,7 +98,7 @@ class ExportViewSet(ClubViewSet):
         if said["what"] == "players":
             return exports.download(exports.players(self.club), "players", said["type"])
         if said["tournament"] is None:
-            raise Refused("no_tournament", "Say which tournament this is for.", "tournament")
+            raise Refused("no_tournament", _("Say which tournament this is for."), "tournament")
         return exports.download(exports.OF_A_TOURNAMENT[said["what"]](said["tournament"]), said["what"], said["type"])
 
 

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
 from rest_framework import mixins, permissions, serializers, status
 from rest_framework.decorators import action
@@ -127,7 +128,7 @@ class MatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet
         match = self.get_object()
         report = read_for_match(request.data, match)
         reported = sheets.report_round(match.pk, report, by=self.actor, **self.read(SendingSerializer))
-        warnings = {"warnings": [warning.as_json() for warning in reported.warnings]} if reported.warnings else {}
+        warnings = {"warnings": [one.as_json(gettext) for one in reported.warnings]} if reported.warnings else {}
         code = status.HTTP_201_CREATED if reported.is_new else status.HTTP_200_OK
         return self.answer(RoundSerializer, reported.round, code, match=self._fresh(match).data, **warnings)
 

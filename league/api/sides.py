@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
 from rest_framework.request import Request
@@ -54,7 +55,7 @@ class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnuse
     def partial_update(self, request: Request, pk: str) -> Response:
         pair, said = self.get_object(), self.read(PairSerializer, partial=True)
         if {player.pk for player in said.get("players", ())} - set(pair.player_ids):
-            raise Refused("other_players", "Other players are another pair. Only the name can change.", "players")
+            raise Refused("other_players", _("Other players are another pair. Only the name can change."), "players")
         return self.answer(PairSerializer, sides.rename_pair(pair, said.get("name", pair.name)))
 
 

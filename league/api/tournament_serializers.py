@@ -1,6 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -59,7 +60,9 @@ class MeasuresField(serializers.Field):
             return list(map(str, PRESETS[data]))
         if isinstance(data, list) and all(isinstance(name, str) for name in data):
             return data
-        raise serializers.ValidationError(f"Expected a list of measures, or one of {', '.join(PRESETS)}.")
+        raise serializers.ValidationError(
+            _("Expected a list of measures, or one of %(names)s.") % {"names": ", ".join(PRESETS)}
+        )
 
     def to_representation(self, value: tuple[Measure, ...]) -> list[str]:
         return list(map(str, value))

@@ -7,13 +7,13 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Player
-from clubs.text import NAME_LENGTH
+from clubs.text import NAME_LENGTH, folded
 from league.models import Entrant, Penalty, Tournament
 from league.services.penalties import usual_points
 from league.services.roll import Listed
-from matches.bots import BOTS
 from matches.forms.fields import NumberField
 from matches.forms.rounds import reason_field
+from matches.wording import BOT_NAMES
 
 _EXAMPLES = {
     Tournament.Entry.PAIR: (_("One pair on each line. The strongest go first."), "Ana / Luis\nRosa / Pedro"),
@@ -23,7 +23,7 @@ _EXAMPLES = {
 
 
 def _entrant_choice(label: Any, entrants: Iterable[Listed]) -> forms.TypedChoiceField:
-    named = sorted(((listed.id, listed.name) for listed in entrants), key=lambda choice: choice[1].casefold())
+    named = sorted(((listed.id, listed.name) for listed in entrants), key=lambda choice: folded(choice[1]))
     return forms.TypedChoiceField(label=label, choices=[("", "–"), *named], coerce=int)
 
 
@@ -40,7 +40,7 @@ class BotsForm(forms.Form):
     count = NumberField(label=_("How many entrants?"), initial=8)
     bots = forms.MultipleChoiceField(
         label=_("Which bots? They take turns."),
-        choices=[(name, name.capitalize()) for name in BOTS],
+        choices=list(BOT_NAMES.items()),
         initial=["heaviest", "club"],
         widget=forms.CheckboxSelectMultiple,
     )

@@ -61,6 +61,6 @@ class PlayerChoice(forms.ModelChoiceField):
 class MergeForm(forms.Form):
     def __init__(self, *args: Any, club: Club, **kwargs: Any):
         super().__init__(*args, **kwargs)
-        players = Player.objects.people().filter(club=club).order_by("name")
+        players = Player.objects.people().filter(club=club).order_by("sort_name", "pk")
         self.fields["keep"] = PlayerChoice(players, label=_("Keep"))
         self.fields["duplicate"] = PlayerChoice(players, label=_("The duplicate, which goes"))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
+from clubs.text import folded
 from league.formats import rotating
 from league.formats.double_elimination import double_elimination
 from league.formats.groups import Qualifier, group_stage, playoff_order
@@ -78,7 +79,7 @@ def _in_turn(tournament: Tournament, standings: Standings, present: list[int], n
     if tournament.format == Format.TABLES:
         return tables(present, history, seed, usual=tournament.players, draws_left=draws - number + 1)
     here = set(present)
-    clubs = {pk: roll[pk].home_club.casefold() for pk in present}
+    clubs = {pk: folded(roll[pk].home_club) for pk in present}
     ranked = [row.entrant for row in standings.tables[0] if row.entrant in here]
     if tournament.format == Format.ROTATING_PARTNERS:
         if number == 1:

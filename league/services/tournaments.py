@@ -59,7 +59,7 @@ def update_tournament(
             changed.add("confirmation")
         if changed:
             names = ", ".join(sorted(_CALLED.get(name, name.replace("_", " ")) for name in changed))
-            note_in(tournament, gettext_noop("Changed the settings: %(names)s"), names=names)
+            note_in(tournament, gettext_noop("Changed the settings: %(settings)s"), settings=names)
     return tournament
 
 

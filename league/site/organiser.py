@@ -10,7 +10,7 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Club
-from clubs.views import organiser
+from clubs.views import in_own_language, organiser
 from league.models import Tournament
 
 
@@ -21,6 +21,9 @@ class OrganiserSite(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active
+
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        return super().admin_view(in_own_language(view), cacheable)
 
     def get_urls(self) -> list[Any]:
         """With the pages under a club that need the league, of which the club's own admin knows nothing."""

@@ -56,6 +56,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
+    "league.site.language.speak_readers_language",
     "league.site.middleware.refuse_nul_in_address",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -115,6 +116,7 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL]  # Behind a proxy that ends TLS, the browser's
 CSRF_FAILURE_VIEW = "league.site.views.csrf_failure"
 
 LANGUAGE_CODE = "en-gb"
+FORMAT_MODULE_PATH = "league.site.formats"
 TIME_ZONE = "UTC"
 
 if MAIL_IS_SET_UP := bool(env.str("TRANCA_EMAIL_URL", "")):

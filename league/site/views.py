@@ -50,4 +50,5 @@ def _problem(request: HttpRequest, status: int, code: str, title: str, advice: s
     if request.path.startswith("/api/"):
         return JsonResponse({"errors": [{"code": code, "message": f"{title}. {advice}"}]}, status=status)
     # No request context: it would reach for the session, and so for a database that may be the trouble.
-    return HttpResponse(render_to_string("problem.html", {"title": title, "advice": advice}), status=status)
+    context = {"title": title, "advice": advice, "request": request}
+    return HttpResponse(render_to_string("problem.html", context), status=status)

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubs.errors import refusals_shown_on
+from clubs.languages import follow_club
 from clubs.models import Link
 from clubs.pages import live_page, private_page
 from clubs.views import posted
@@ -21,17 +22,18 @@ from .layout import Stages, by_date
 from .scoring import revoked
 
 
-def _team(key: str) -> Entrant | None:
+def _team(request: HttpRequest, key: str) -> Entrant | None:
     link = get_object_or_404(Link, key=key, scope=Link.Scope.CAPTAIN)
     entrant = None if link.revoked_at else Entrant.objects.filter(pk=link.subject_id).select_related("team").first()
     if entrant:
         entrant.tournament = stamped(Tournament.objects.all()).get(pk=entrant.tournament_id)
+        follow_club(request, entrant.tournament.club.language)
     return entrant
 
 
 @private_page
 def captain_page(request: HttpRequest, key: str) -> HttpResponse:
-    if (entrant := _team(key)) is None:
+    if (entrant := _team(request, key)) is None:
         return revoked(request)
     tournament = entrant.tournament
 
@@ -56,7 +58,7 @@ def captain_page(request: HttpRequest, key: str) -> HttpResponse:
 
 @private_page
 def night_page(request: HttpRequest, key: str, pk: int) -> HttpResponse:
-    if (entrant := _team(key)) is None:
+    if (entrant := _team(request, key)) is None:
         return revoked(request)
     tournament = entrant.tournament
     fixture = get_object_or_404(tournament.fixtures.exclude(draw__published_at=None), pk=pk, slots__entrant=entrant)

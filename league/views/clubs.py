@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from clubs.languages import follow_club
 from clubs.models import Club, Player
 from clubs.pages import live_page, stamp
 from league.models import Tournament
@@ -14,7 +15,7 @@ LISTED = 24
 def home(request: HttpRequest) -> HttpResponse:
     public = Tournament.objects.filter(public=True)
     context = {
-        "clubs": Club.objects.filter(Exists(public.filter(club=OuterRef("pk")))).order_by("is_demo", "name"),
+        "clubs": Club.objects.filter(Exists(public.filter(club=OuterRef("pk")))).order_by("is_demo", "sort_name"),
         "running": public.filter(status=Tournament.Status.RUNNING).for_listing()[:LISTED],
     }
     return render(request, "league/home.html", context)
@@ -22,6 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def club(request: HttpRequest, pk: int) -> HttpResponse:
     shown = get_object_or_404(Club, pk=pk)
+    follow_club(request, shown.language)
     public = Tournament.objects.filter(club=shown, public=True).for_listing()
     context = {
         "club": shown,
@@ -34,6 +36,7 @@ def club(request: HttpRequest, pk: int) -> HttpResponse:
 
 def player(request: HttpRequest, handle: str) -> HttpResponse:
     shown = get_object_or_404(Player.objects.select_related("club"), handle=handle)
+    follow_club(request, shown.club.language)
     entries = shown.entries.filter(tournament__public=True).order_by("-tournament")
     names = ("entrant__player", "entrant__team", "entrant__pair__first", "entrant__pair__second")
     context = {"player": shown, "club": shown.club, "entries": entries.select_related("tournament", *names)}

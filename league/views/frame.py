@@ -7,6 +7,7 @@ from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from clubs.languages import follow_club
 from clubs.pages import check_visible, is_unchanged, live_page, stamp
 from league.models import Tournament
 from league.services.sign_ups import is_open
@@ -27,6 +28,7 @@ def stamp_of(tournament: Tournament) -> str:
 def visible_tournament(request: HttpRequest, pk: int, *, with_scores: bool = True) -> Tournament:
     tournaments = stamped(Tournament.objects.all()) if with_scores else Tournament.objects.select_related("club")
     tournament = get_object_or_404(tournaments, pk=pk)
+    follow_club(request, tournament.club.language)
     if not is_unchanged(request, stamp_of(tournament)):
         check_visible(request, tournament.club_id, public=tournament.public)
     return tournament

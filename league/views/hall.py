@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from clubs.languages import follow_club
 from clubs.pages import check_visible, is_unchanged, live_page, stamp
 from clubs.text import folded
 from league.models import Tournament
@@ -42,6 +43,7 @@ def find(request: HttpRequest, pk: int) -> HttpResponse:
 
 def projector(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = get_object_or_404(Tournament.objects.select_related("club"), pk=pk)
+    follow_club(request, tournament.club.language)
     exhibition = unfolding_in(tournament.club_id)
     current = stamp(stamp_of(tournament), stamp_of_exhibition(exhibition))
     if not is_unchanged(request, current):

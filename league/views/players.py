@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from clubs.errors import Refused, refusals_shown_on
+from clubs.languages import follow_club
 from clubs.models import Link
 from clubs.pages import live_page, private_page
 from clubs.views import posted
@@ -41,6 +42,7 @@ def sign_up_page(request: HttpRequest, key: str) -> HttpResponse:
     asked = SignUp.objects.select_related("tournament__club").filter(pk=link.subject_id).first()
     if asked is None or link.revoked_at:
         return revoked(request)
+    follow_club(request, asked.tournament.club.language)
     if request.method == "POST":
         try:
             sign_ups.cancel(asked)
@@ -67,6 +69,7 @@ def player_page(request: HttpRequest, key: str) -> HttpResponse:
     member = EntrantPlayer.objects.select_related("tournament__club", "player").filter(pk=link.subject_id).first()
     if member is None or link.revoked_at:
         return revoked(request)
+    follow_club(request, member.tournament.club.language)
     return live_page(request, "league/me.html", stamp=stamp_of(member.tournament), context=lambda: _me(member))
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from clubs.actors import Actor, ActorKind
 from clubs.errors import Refused, refusals_shown_on
+from clubs.languages import follow_club
 from clubs.models import Link
 from clubs.pages import live_page, private_page
 from league.models import FixtureMatch
@@ -34,6 +35,7 @@ def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
     match = None if link.revoked_at else in_tournaments().filter(pk=link.subject_id).first()
     if match is None:
         return revoked(request)
+    follow_club(request, match.leg.fixture.tournament.club.language)
     if "preview" in request.GET:
         return preview_round(request, sheet_context(match)["shown"])
     forms: dict[str, Any] = {}

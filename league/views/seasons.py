@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from clubs.languages import follow_club
 from clubs.pages import check_visible, live_page, stamp
 from league.models import Season, Tournament
 from league.services.board import cards_of
@@ -49,6 +50,7 @@ def _page(
     request: HttpRequest, pk: int, tab: str, context: Callable[[list[Tournament]], dict[str, Any]]
 ) -> HttpResponse:
     season = get_object_or_404(Season.objects.select_related("club").prefetch_related("divisions__club"), pk=pk)
+    follow_club(request, season.club.language)
     check_visible(request, season.club_id, public=season.public)
     divisions = [division for division in season.in_order() if division.public or not season.public]
 

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from clubs.languages import follow_club
 from clubs.models import Player
 from clubs.pages import live_page
 from league.exchange import calendars
@@ -18,6 +19,7 @@ def embedded(request: HttpRequest, pk: int, what: str) -> HttpResponse:
     """The only page that may be framed. It has no form, and is the same whoever is signed in."""
     public = Tournament.objects.filter(public=True).select_related("club")
     tournament = get_object_or_404(stamped(public) if what == "bracket" else public, pk=pk)
+    follow_club(request, tournament.club.language)
     if what == "bracket" and not (tournament.is_bracket or tournament.has_playoff):
         raise Http404
     shown = bracket_shown if what == "bracket" else standings_shown

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from clubs.languages import follow_club
 from clubs.pages import check_visible, live_page, stamp
 from league.models import Entrant
 from league.services.board import cards_of
@@ -52,6 +53,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
     if shown is None:
         return redirect(_exhibition_of(request, pk))
     check_visible(request, shown.club_id, public=shown.leg.fixture.tournament.public)
+    follow_club(request, shown.leg.fixture.tournament.club.language)
     return live_page(request, "league/match.html", stamp=sheet_stamp(shown), context=lambda: sheet_context(shown))
 
 
@@ -59,9 +61,11 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     """One round of any match that has moves, at any move."""
     if played := in_tournaments().filter(pk=pk).first():
         check_visible(request, played.club_id, public=played.leg.fixture.tournament.public)
+        follow_club(request, played.leg.fixture.tournament.club.language)
         shown, heading = sheet_context(played)["shown"], played.leg.fixture.tournament.name
     else:
         exhibition = _exhibition_of(request, pk)
+        follow_club(request, exhibition.schedule.club.language)
         shown, heading = SheetShown.of(exhibition.match), exhibition.schedule.name
     context = replay_of(shown, number_asked(request, "round"), number_asked(request, "move") or 0)
     return render(request, "matches/replay.html", {**context, "heading": heading})

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field
 from rest_framework import serializers, status
 from rest_framework.request import Request
@@ -80,7 +81,8 @@ def read_for_match(body: Any, match: Match) -> RoundReport:
         }
         for name, test in agrees.items():
             if body.get(name) is not None and not test(body[name]):
-                raise Refused("other_setting", f"This match isn't played with that `{name}`. Leave it out.", name)
+                message = gettext("This match isn't played with that `%(name)s`. Leave it out.") % {"name": name}
+                raise Refused("other_setting", message, name)
     return report
 
 
@@ -95,5 +97,5 @@ class CheckRoundView(APIView):
     )
     def post(self, request: Request) -> Response:
         """Score a report, or refuse it with a 400. Nothing is stored."""
-        said = answer(request.data)
+        said = answer(request.data, gettext)
         return Response(said, status.HTTP_200_OK if said["ok"] else status.HTTP_400_BAD_REQUEST)

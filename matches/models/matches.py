@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from clubs.actors import Actor
 from clubs.models import Club, Player, Tracked, TrackedQuerySet
 from matches.engine import EXPRESS, Rules, Sheet, Table, read_rules
+from matches.wording import BOT_NAMES
 
 if TYPE_CHECKING:
     from .records import Round, Totals
@@ -137,7 +138,7 @@ class Seat(models.Model):
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
 
     def __str__(self) -> str:
-        return self.player.name if self.player else f"{self.bot.capitalize()} {self.number}"
+        return self.player.name if self.player else f"{BOT_NAMES.get(self.bot, self.bot)} {self.number}"
 
     @property
     def bot_name(self) -> str:

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from clubs.languages import follow_club
 from clubs.models import Job
 from clubs.pages import check_visible, live_page, stamp
 from matches.engine import read_report
@@ -38,6 +39,7 @@ def exhibitions(request: HttpRequest) -> HttpResponse:
 
 def exhibition(request: HttpRequest, pk: int) -> HttpResponse:
     played = get_object_or_404(_exhibitions(), pk=pk)
+    follow_club(request, played.schedule.club.language)
     check_visible(request, played.schedule.club_id, public=played.schedule.public)
     return live_page(
         request,

@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 from league.models import Pair, Team, Tournament
 from matches.services.sheets import report_round, void_totals
 from tests.night import DESK, side, won
@@ -37,7 +39,7 @@ def test_settings_are_stored_and_survive_being_saved_again(desk):
     made = Tournament.objects.get()
     assert (made.rules.target, made.rules.later_opener, made.measures) == (150, "last_winner", ("buchholz", "lots"))
     assert (made.entry, made.players, made.scoring.win, made.scoring.capped) == ("team", 2, 2, True)
-    before = Tournament.objects.values().get() | {"version": made.version + 1}
+    before = Tournament.objects.values().get() | {"version": made.version + 1, "updated_at": ANY}
     press(desk.get(f"/admin/league/tournament/{made.pk}/change/"), "Save")
     assert Tournament.objects.values().get() == before
 

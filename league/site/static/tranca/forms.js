@@ -19,6 +19,12 @@
   document.addEventListener("tranca:swapped", prepare);
   document.addEventListener("click", (event) => {
     if (event.target.closest("[data-print]")) print();
+    const shared = event.target.closest("[data-share]");
+    // Without HTTPS there is no share sheet, and the link opens a mail instead.
+    if (shared && navigator.share) {
+      event.preventDefault();
+      navigator.share({ url: shared.dataset.share }).catch(() => {});
+    }
     const button = event.target.closest("[data-copy]");
     if (!button) return;
     button.previousElementSibling.select();
