@@ -10,6 +10,8 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
 from django.utils.translation import get_language
 
+from .privacy import revealing
+
 
 def check_visible(request: HttpRequest, club_id: int, *, public: bool) -> None:
     """What isn't public exists only for its own organisers."""
@@ -18,11 +20,12 @@ def check_visible(request: HttpRequest, club_id: int, *, public: bool) -> None:
 
 
 def private_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For an address that is itself a password: keep it out of caches and search engines."""
+    """For an address that is itself a password: it names hidden players, and stays out of caches and searches."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
-        response = view(request, **kwargs)
+        with revealing():
+            response = view(request, **kwargs)
         add_never_cache_headers(response)
         response["X-Robots-Tag"] = "noindex, nofollow"
         return response

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from clubs.errors import Refused
 from clubs.models import Player
+from clubs.privacy import concealed
 from clubs.services.players import save_players
 from clubs.text import NAME_LENGTH, clean_text
 
@@ -30,7 +31,19 @@ class NameField(serializers.CharField):
             raise serializers.ValidationError(refused.message, refused.code) from refused
 
 
+class ByPlayer(serializers.IntegerField):
+    """A filter by player. To those who may not know them, a hidden player's id is nobody's."""
+
+    def __init__(self, lookup: str):
+        super().__init__(source=f"{lookup}__exact", min_value=1, max_value=2**63 - 1, required=False)
+
+    def run_validation(self, *args: Any, **kwargs: Any) -> int:
+        asked = super().run_validation(*args, **kwargs)
+        return 0 if Player.objects.filter(concealed(), pk=asked).exists() else asked
+
+
 class PlayerQuery(NamedQuery):
+    hidden = serializers.BooleanField(required=False)
     external_id = serializers.CharField(required=False)
     email = serializers.CharField(source="email__iexact", required=False)
 
@@ -43,7 +56,7 @@ class PlayerSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Player
-        fields = ["id", "name", "email", "external_id", "updated_at", "url"]
+        fields = ["id", "name", "email", "external_id", "hidden", "anonymised", "updated_at", "url"]
 
 
 class PlayerViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):

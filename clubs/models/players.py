@@ -4,6 +4,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from clubs.mentions import Mentions
+from clubs.privacy import label, may_know
 from clubs.text import NAME_LENGTH
 
 from .clubs import Club
@@ -23,6 +25,14 @@ class PlayerQuerySet(TrackedQuerySet["Player"]):
     def people(self) -> "PlayerQuerySet":
         return self.filter(bot="")
 
+    def conceal_in(self, text: str) -> str:
+        """Free text, with the label of each of these players whom the reader may not know in place of their name."""
+        for player in self.filter(hidden=True):
+            if player.is_concealed and Mentions(player.names).are_in(text):
+                others = self.exclude(pk=player.pk).values_list("name", flat=True)
+                text = Mentions(player.names, others).replaced(text, str(player))
+        return text
+
 
 class Player(Tracked):
     club = models.ForeignKey(Club, models.CASCADE, related_name="players", verbose_name=_("club"))
@@ -32,6 +42,12 @@ class Player(Tracked):
     external_id = models.CharField(_("your own id for them"), max_length=NAME_LENGTH, blank=True)
     bot = models.CharField(max_length=20, blank=True, editable=False, help_text="Set if this is a bot, and no person.")
     handle = handle_field()
+    hidden = models.BooleanField(
+        _("hide from public pages"), default=False, help_text=_("Their results stay, without their name.")
+    )
+    alias = models.PositiveIntegerField(null=True, editable=False, help_text="The number in a hidden player's label.")
+    former_names = models.JSONField(default=list, editable=False, help_text="To find them in older text.")
+    anonymised = models.BooleanField(default=False, editable=False)
 
     objects = PlayerQuerySet.as_manager()
 
@@ -44,11 +60,25 @@ class Player(Tracked):
                 condition=~models.Q(external_id=""),
                 name="one_player_an_id",
                 violation_error_message=_("Another player has that id."),
-            )
+            ),
+            models.UniqueConstraint(fields=["club", "alias"], name="one_player_an_alias"),
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return label(self.alias) if self.is_concealed else self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("player", args=[self.handle])
+        return "" if self.is_concealed else reverse("player", args=[self.handle])
+
+    @property
+    def is_concealed(self) -> bool:
+        """Whether they are hidden from whoever is reading now."""
+        return self.hidden and not may_know(self.club_id)
+
+    @property
+    def shown_id(self) -> int | None:
+        return None if self.is_concealed else self.pk
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.former_names]

@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -11,19 +11,22 @@ from clubs.api.errors import ErrorSerializer
 from league.models import FixtureMatch
 from matches.api.rounds import RoundSerializer
 from matches.api.rules import RulesField
-from matches.models import Match
+from matches.models import Match, Seat
 from matches.services.links import live_links
 
 from .effects import EffectSerializer, entrant_ids
 
 
 def with_sheets(matches: QuerySet[Match]) -> QuerySet[Match]:
-    return matches.select_related("leg__fixture__draw").prefetch_related("seats", "rounds", "leg__fixture__slots")
+    seats = Prefetch("seats", Seat.objects.select_related("player"))
+    return matches.select_related("leg__fixture__draw").prefetch_related(seats, "rounds", "leg__fixture__slots")
 
 
 class SideSerializer(serializers.Serializer):
     entrants = entrant_ids()
-    players = entrant_ids()
+    players = serializers.ListField(
+        child=serializers.IntegerField(allow_null=True), help_text="A hidden player is null, but to their own club."
+    )
     points = serializers.IntegerField()
     link = serializers.URLField(
         required=False, allow_null=True, help_text="Private. Only the club's own token sees it, if it can write."
@@ -74,9 +77,9 @@ class MatchSerializer(serializers.ModelSerializer):
             {
                 "entrants": _entrants(leg, side) if leg else [],
                 "players": [
-                    seat.player_id
+                    seat.player.shown_id
                     for seat in match.seats.all()
-                    if seat.player_id and table.side_of(seat.number) == side
+                    if seat.player and table.side_of(seat.number) == side
                 ],
                 "points": match.points[side - 1] if match.points else 0,
                 **({"link": links.get((match.pk, side))} if match.club_id == self.context["writes_for"] else {}),

@@ -42,7 +42,7 @@ def team_calendar(request: HttpRequest, handle: str) -> HttpResponse:
 
 
 def player_calendar(request: HttpRequest, handle: str) -> HttpResponse:
-    player = get_object_or_404(Player, handle=handle)
+    player = get_object_or_404(Player, handle=handle, hidden=False)
     entrants = Entrant.objects.filter(members__player=player)
     return _feed(calendars.of_entrants(player.name, entrants, request.build_absolute_uri))
 

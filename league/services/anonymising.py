@@ -1,0 +1,128 @@
+"""Taking a person out of a club's records. Their row stays, so every result and standing does."""
+
+import json
+from collections.abc import Iterator, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from clubs.mentions import Mentions
+from clubs.models import Club, Delivery, Link, Player, Replay
+from clubs.models.keys import new_key
+from clubs.services.history import note
+from clubs.services.players import erase_details
+from league.models import Tournament
+
+from .traces import COPIES, Traces
+
+
+@transaction.atomic
+def anonymise(player: Player) -> Player:
+    """It can't be undone. Doing it again changes nothing."""
+    list(player.club.match_groups.select_for_update().order_by("pk"))
+    club = Club.objects.select_for_update(no_key=True).get(pk=player.club_id)
+    player.refresh_from_db()
+    if player.anonymised:
+        return player
+    traces = Traces(player)
+    erase_details(player)
+    mentions, name = traces.mentions, player.name
+    _drop_sign_ups(traces)
+    _drop_links(player)
+    for model, (_group, columns) in COPIES.items():
+        _rewrite(traces.rows(model), columns, mentions, name)
+    for rows in (club.tokens.all(), club.invitations.all()):
+        _rewrite(rows, ["name"], mentions, name)
+    _rewrite(club.jobs.all(), ["error"], mentions, name)
+    _rename_sides(traces, name)
+    _rewrite_history(traces, name)
+    _rewrite_deliveries(club, mentions, name)
+    _erase_replays(club, mentions)
+    club.uploads.all().delete()  # A workbook is compressed, so it can't be searched like text.
+    Tournament.objects.filter(club=club).update(version=F("version") + 1)
+    note(club.pk, gettext_noop("Anonymised a player, who is now %(name)s"), name=name)
+    return player
+
+
+def _rewrite(rows: QuerySet, columns: Sequence[str], mentions: Mentions, name: str) -> None:
+    for column in columns:
+        longest = rows.model._meta.get_field(column).max_length
+        for text in list(rows.order_by().values_list(column, flat=True).distinct()):
+            if mentions.are_in(text):
+                rows.filter(**{column: text}).update(**{column: mentions.replaced(text, name)[:longest]})
+
+
+def _drop_sign_ups(traces: Traces) -> None:
+    """A partner keeps their place, alone. The contact and the link belong to whoever was named first."""
+    for asked in traces.sign_ups():
+        if traces.is_them(asked.name):
+            Link.objects.filter(scope=Link.Scope.SIGN_UP, subject_id=asked.pk).delete()
+            asked.contact = ""
+        if left := [name for name in asked.names if not traces.is_them(name)]:
+            asked.name, asked.partner = left[0], ""
+            asked.save()
+        else:
+            asked.delete()
+
+
+def _drop_links(player: Player) -> None:
+    """Every entry has one live link, so that one gets a key which nobody has seen."""
+    links = Link.objects.filter(scope=Link.Scope.PLAYER, subject_id__in=player.entries.values("pk"))
+    links.exclude(revoked_at=None).delete()
+    for link in links:
+        link.key, link.is_replacement = new_key(), True
+        link.save(update_fields=["key", "is_replacement"])
+
+
+def _rename_sides(traces: Traces, name: str) -> None:
+    traces.pairs().exclude(name="").update(name="", sort_name="")
+    pairs = traces.club.pairs.exclude(Q(first__in=traces.namesakes) | Q(second__in=traces.namesakes))
+    teams = traces.club.teams.exclude(roster__player__in=traces.namesakes)
+    sides: list[Any] = [*pairs, *{*teams, *traces.teams()}]
+    for side in sides:
+        if traces.mentions.are_in(side.name):
+            side.name = traces.mentions.replaced(side.name, name)[: side._meta.get_field("name").max_length]
+            side.save(update_fields=["name"])
+
+
+def _rewrite_history(traces: Traces, name: str) -> None:
+    for change in list(traces.changes()):
+        for key, value in change.values.items():
+            change.values[key] = traces.mentions.replaced(value, name) if isinstance(value, str) else value
+        change.save(update_fields=["values"])
+        _rewrite(traces.club.changes.filter(pk=change.pk), ["author", "reason"], traces.mentions, name)
+
+
+def _rewrite_deliveries(club: Club, mentions: Mentions, name: str) -> None:
+    def renamed(part: dict[str, Any]) -> dict[str, Any]:
+        return {**part, "name": mentions.replaced(part["name"], name)} if "name" in part else part
+
+    deliveries = Delivery.objects.filter(webhook__club=club)
+    for pk, body in deliveries.values_list("pk", "body").iterator():
+        if (payload := json.loads(body, object_hook=renamed)) != json.loads(body):
+            # The receiver's answer may repeat what it was sent, in any spelling.
+            written = json.dumps(payload, ensure_ascii=False, separators=(",", ":"))
+            deliveries.filter(pk=pk).update(body=written, answer="")
+    _rewrite(deliveries, ["answer"], mentions, name)
+
+
+def _erase_replays(club: Club, mentions: Mentions) -> None:
+    """The key stays used, so that a late retry can't add the player again."""
+    message = _("This request was carried out. Its answer named a player who has since been anonymised.")
+    erased = json.dumps({"errors": [{"code": "answer_erased", "message": message}]})
+    replays = Replay.objects.filter(token__club=club)
+    for pk, body in replays.values_list("pk", "body").iterator():
+        if any(map(mentions.are_in, _texts(json.loads(body)))):
+            replays.filter(pk=pk).update(status=HTTPStatus.GONE, body=erased)
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
