@@ -56,5 +56,6 @@ def live_page(
     if is_unchanged(request, stamp):
         return unchanged()
     response = render(request, template, {**context(), "stamp": stamp}, status=status)
+    response.stamp = stamp  # type: ignore[attr-defined]
     add_never_cache_headers(response)
     return response

@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 Value = TypeVar("Value")
 
@@ -32,7 +32,10 @@ class Shared(Generic[Value]):
     Only a crowd is ever given a copy unchecked. Without one, whoever has just changed something sees the change.
     """
 
+    _all: ClassVar[list["Shared[Any]"]] = []
+
     def __init__(self, most: int):
+        self._all.append(self)
         self.most = most
         self._kept: OrderedDict[Hashable, _Kept[Value]] = OrderedDict()
         self._lock = threading.Lock()
@@ -55,6 +58,8 @@ class Shared(Generic[Value]):
                 kept.value, kept.checked_at = refresh(kept.value), began
             return kept.value
 
-    def clear(self) -> None:
-        with self._lock:
-            self._kept.clear()
+    @classmethod
+    def forget_everything(cls) -> None:
+        for shared in cls._all:
+            with shared._lock:
+                shared._kept.clear()

@@ -5,8 +5,11 @@ class LeagueConfig(AppConfig):
     name = "league"
 
     def ready(self) -> None:
+        from clubs.events import players_relabelled
         from matches.events import match_event
 
+        from .services.relabelling import follow_players
         from .services.results import follow_match
 
         match_event.connect(follow_match)
+        players_relabelled.connect(follow_players)

@@ -11,6 +11,7 @@ from clubs.errors import Refused
 from clubs.models import User
 from clubs.services.clubs import create_club
 from clubs.services.tokens import create_token
+from clubs.shared import Shared
 from matches.engine import Refusal
 from tests.night import Night
 
@@ -42,6 +43,11 @@ class Api:
     def _checked(self, response, status):
         assert response.status_code == status, response.content
         return response.json()
+
+
+@pytest.fixture(autouse=True)
+def no_copies_from_other_tests():
+    Shared.forget_everything()
 
 
 @pytest.fixture

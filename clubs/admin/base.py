@@ -66,6 +66,9 @@ class ClubScopedAdmin(admin.ModelAdmin[Model]):
 
     log_change = log_addition
 
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> Any:
+        """Django's own log would keep a name where anonymising doesn't look."""
+
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
         delete_unused(obj)
 

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from clubs.actors import Actor
 from clubs.errors import Refused
 from clubs.models import Club, Token
+from clubs.privacy import concealing
 from clubs.services.clubs import delete_unused
 from clubs.services.history import acting_as
 
@@ -50,7 +51,7 @@ class ClubViewSet(viewsets.GenericViewSet):
         return self.token.as_actor()
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
-        with acting_as(lambda: self.actor):
+        with acting_as(lambda: self.actor), concealing(but=lambda: self.token.club_id if self.token else None):
             response = super().dispatch(request, *args, **kwargs)
         patch_vary_headers(response, ["Authorization"])
         patch_cache_control(response, private=True, no_cache=True)

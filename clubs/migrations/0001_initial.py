@@ -303,6 +303,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "hidden",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Their results stay, without their name.",
+                        verbose_name="hide from public pages",
+                    ),
+                ),
+                (
+                    "alias",
+                    models.PositiveIntegerField(
+                        editable=False, help_text="The number in a hidden player's label.", null=True
+                    ),
+                ),
+                (
+                    "former_names",
+                    models.JSONField(default=list, editable=False, help_text="To find them in older text."),
+                ),
+                ("anonymised", models.BooleanField(default=False, editable=False)),
+                (
                     "club",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -535,6 +554,10 @@ class Migration(migrations.Migration):
                 name="one_player_an_id",
                 violation_error_message="Another player has that id.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="player",
+            constraint=models.UniqueConstraint(fields=("club", "alias"), name="one_player_an_alias"),
         ),
         migrations.AddConstraint(
             model_name="mail",

@@ -6,9 +6,12 @@ from django.utils.translation import gettext_noop
 
 from clubs.models import Club, Token
 from clubs.models.keys import digest_of
+from clubs.prepared import Prepared
 from clubs.text import clean_text
 
 from .history import note
+
+_live_token = Prepared(lambda digest: Token.objects.select_related("club").filter(digest=digest, revoked_at=None))
 
 
 def create_token(club: Club, name: str, *, read_only: bool = False) -> str:
@@ -21,7 +24,7 @@ def create_token(club: Club, name: str, *, read_only: bool = False) -> str:
 
 def find_token(secret: str) -> Token | None:
     """Its use is noted once a minute at most, so that reading doesn't keep writers waiting."""
-    token = Token.objects.select_related("club").filter(digest=digest_of(secret), revoked_at=None).first()
+    token = _live_token.first(digest_of(secret))
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1)):
         token.last_used_at = now

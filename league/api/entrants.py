@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status
@@ -13,12 +13,12 @@ from rest_framework.response import Response
 from clubs.addresses import shared_address
 from clubs.api.access import HasToken, HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId, PageUrl
-from clubs.api.filters import TrackedQuery, by_id
-from clubs.api.players import NameField
+from clubs.api.filters import TrackedQuery
+from clubs.api.players import ByPlayer, NameField
 from clubs.api.schema import example
 from clubs.errors import Refused
 from clubs.models import Player
-from league.models import Entrant, Pair, Team
+from league.models import Entrant, EntrantPlayer, Pair, Team
 from league.services import absences, entries, line_ups
 from league.services.player_links import captain_links, player_links, replace_captain_link, replace_player_link
 
@@ -29,12 +29,12 @@ KINDS = ("player", "pair", "team")
 
 def with_names(entrants: QuerySet[Entrant]) -> QuerySet[Entrant]:
     return entrants.select_related("player", "team", "pair__first", "pair__second").prefetch_related(
-        "members", "absences"
+        Prefetch("members", EntrantPlayer.objects.select_related("player")), "absences"
     )
 
 
 class EntrantQuery(TrackedQuery):
-    player = by_id("members__player")
+    player = ByPlayer("members__player")
     checked_in = serializers.BooleanField(required=False)
 
 
@@ -74,8 +74,11 @@ class EntrantSerializer(EntrantChangeSerializer, serializers.ModelSerializer):
         ]
         read_only_fields = ["tournament"]
 
-    def get_players(self, entrant: Entrant) -> list[int]:
-        return [member.player_id for member in entrant.members.all()]
+    def get_players(self, entrant: Entrant) -> list[int | None]:
+        return [member.player.shown_id for member in entrant.members.all()]
+
+    def to_representation(self, entrant: Entrant) -> dict[str, Any]:
+        return {**super().to_representation(entrant), "player": entrant.player and entrant.player.shown_id}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         who = [given for kind in KINDS if (given := attrs.pop(kind, None))]

@@ -3,13 +3,13 @@ from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from clubs.addresses import shared_address
 from clubs.api.errors import ErrorSerializer
+from clubs.models import Link
 from league.models import FixtureMatch
-from matches.api.rounds import RoundSerializer
+from matches.api.rounds import RoundSerializer, describe_round
 from matches.api.rules import RulesField
 from matches.models import Match, Seat
 from matches.services.links import live_links
@@ -45,7 +45,7 @@ class MatchListSerializer(serializers.ListSerializer):
     """Reads the links of a whole page in one query."""
 
     def to_representation(self, data: Any) -> list[Any]:
-        self.links = _links(data, self.context)
+        self.links = list(live_links([match.pk for match in data if match.club_id == self.context["writes_for"]]))
         return super().to_representation(data)
 
 
@@ -57,9 +57,9 @@ class MatchSerializer(serializers.ModelSerializer):
     rules = RulesField()
     target = serializers.IntegerField(source="rules.target")
     next_opener = serializers.IntegerField(source="sheet.next_opener", allow_null=True)
-    sides = serializers.SerializerMethodField()
-    rounds = serializers.SerializerMethodField()
-    url = serializers.SerializerMethodField()
+    sides = SideSerializer(many=True)
+    rounds = CountedRoundSerializer(many=True)
+    url = serializers.URLField()
 
     class Meta:
         model = Match
@@ -69,39 +69,46 @@ class MatchSerializer(serializers.ModelSerializer):
             *("pairs", "winner", "next_opener", "disputed", "deadline", "sides", "rounds", "updated_at", "url"),
         ]
 
-    @extend_schema_field(SideSerializer(many=True))
-    def get_sides(self, match: Match) -> list[dict[str, Any]]:
-        links = self.parent.links if isinstance(self.parent, MatchListSerializer) else _links([match], self.context)
-        table, leg = match.table, getattr(match, "leg", None)
-        return [
-            {
-                "entrants": _entrants(leg, side) if leg else [],
-                "players": [
-                    seat.player.shown_id
-                    for seat in match.seats.all()
-                    if seat.player and table.side_of(seat.number) == side
-                ],
-                "points": match.points[side - 1] if match.points else 0,
-                **({"link": links.get((match.pk, side))} if match.club_id == self.context["writes_for"] else {}),
-            }
-            for side in table.sides
-        ]
+    def to_representation(self, instance: Match) -> dict[str, Any]:
+        links = self.parent.links if isinstance(self.parent, MatchListSerializer) else live_links([instance.pk])
+        return describe_match(instance, instance.seats.all(), links, self.context)
 
-    @extend_schema_field(CountedRoundSerializer(many=True))
-    def get_rounds(self, match: Match) -> list[dict[str, Any]]:
-        rounds = match.live_rounds()
-        return (
-            [
-                {**described, "counted": line.counted, "totals": line.totals}
-                for described, line in zip(RoundSerializer(rounds, many=True).data, match.sheet().lines, strict=True)
-            ]
-            if rounds
-            else []
-        )
 
-    @extend_schema_field(serializers.URLField())
-    def get_url(self, match: Match) -> str:
-        return self.context["request"].build_absolute_uri(reverse("match", args=[match.pk]))
+def describe_match(
+    match: Match, seats: Iterable[Seat], links: Iterable[Link], context: Mapping[str, Any]
+) -> dict[str, Any]:
+    """By hand, like a round. `MatchSerializer` describes it in the schema, and Schemathesis holds the two together."""
+    leg, sheet, request = getattr(match, "leg", None), match.sheet(), context["request"]
+    sides: list[dict[str, Any]] = [
+        {
+            "entrants": _entrants(leg, side) if leg else [],
+            "players": [one.player.shown_id for one in seats if one.player and sheet.table.side_of(one.number) == side],
+            "points": match.points[side - 1] if match.points else 0,
+        }
+        for side in sheet.table.sides
+    ]
+    if match.club_id == context["writes_for"]:
+        own = {link.side: link for link in links if link.subject_id == match.pk}
+        for number, side in enumerate(sides, 1):
+            side["link"] = shared_address(request, own[number].get_absolute_url()) if number in own else None
+    return {
+        "id": match.pk,
+        **{name: getattr(match, name) for name in ("status", "version")},
+        "tournament": leg and leg.fixture.tournament_id,
+        "fixture": leg and leg.fixture_id,
+        "draw": leg and leg.fixture.draw.number,
+        "table": leg and leg.fixture.table,
+        "rules": RulesField().to_representation(sheet.rules),
+        "target": sheet.rules.target,
+        **{name: getattr(match, name) for name in ("players", "pairs", "winner", "disputed", "deadline", "updated_at")},
+        "next_opener": sheet.next_opener,
+        "sides": sides,
+        "rounds": [
+            describe_round(round_) | {"counted": line.counted, "totals": line.totals}
+            for round_, line in zip(match.live_rounds(), sheet.lines, strict=True)
+        ],
+        "url": request.build_absolute_uri(reverse("match", args=[match.pk])),
+    }
 
 
 class ChangedMatchSerializer(MatchSerializer):
@@ -136,9 +143,3 @@ def _entrants(leg: FixtureMatch, side: int) -> list[int]:
     if leg.entrants:
         return leg.entrants[side - 1]
     return [slot.entrant_id for slot in leg.fixture.slots.all() if slot.side == side and slot.entrant_id]
-
-
-def _links(matches: Iterable[Match], context: Mapping[str, Any]) -> dict[tuple[int, int], str]:
-    own = [match.pk for match in matches if match.club_id == context["writes_for"]]
-    base = shared_address(context["request"])
-    return {(link.subject_id, link.side): base + link.get_absolute_url() for link in live_links(own)}

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.utils.translation import gettext
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
 from rest_framework import mixins, permissions, serializers, status
@@ -12,18 +13,20 @@ from rest_framework.response import Response
 from clubs.api.access import HasToken, HasTokenToWrite
 from clubs.api.base import ClubViewSet, OwnId
 from clubs.api.filters import TrackedQuery, by_id
+from clubs.api.players import ByPlayer
 from clubs.api.schema import example
 from clubs.models import Player
+from clubs.prepared import Prepared
 from league.forms.fast_entry import MAX_LINES
-from league.models import Entrant, Penalty
+from league.models import Entrant, FixtureMatch, Penalty
 from league.services.line_ups import name_line_up
 from league.services.penalties import penalise
-from matches.api.rounds import EXAMPLE, ReportSerializer, RoundSerializer, read_for_match
+from matches.api.rounds import EXAMPLE, ReportSerializer, describe_round, read_for_match
 from matches.engine import PaperLine
-from matches.models import Match
+from matches.models import Match, Seat
 from matches.services import sheets
 from matches.services.disputes import drop_disputes
-from matches.services.links import replace_link
+from matches.services.links import live_links, replace_link
 from matches.services.paper import enter_paper
 
 from .effects import CarefulSerializer, carefully
@@ -32,10 +35,15 @@ from .match_serializers import (
     MatchSerializer,
     RecordSerializer,
     ReportedSerializer,
+    describe_match,
     with_sheets,
 )
 
 ROUND = OpenApiParameter("number", int, OpenApiParameter.PATH)
+
+_leg_of = Prepared(lambda match: FixtureMatch.objects.filter(match=match).select_related("match", "fixture__draw"))
+_seats = Prepared(lambda match: Seat.objects.filter(match=match).select_related("player"))
+_links = Prepared(lambda match: live_links([match]))
 
 
 class MatchQuery(TrackedQuery):
@@ -43,7 +51,7 @@ class MatchQuery(TrackedQuery):
     draw = by_id("leg__fixture__draw__number", "A draw's number.")
     table = by_id("leg__fixture__table")
     entrant = by_id("leg__fixture__slots__entrant")
-    player = by_id("seats__player")
+    player = ByPlayer("seats__player")
 
 
 class ClubMatchQuery(MatchQuery):
@@ -125,12 +133,16 @@ class MatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet
     @action(detail=True, methods=["post"])
     def rounds(self, request: Request, pk: str) -> Response:
         """Report the next round. The same report again gets 200, and counts once."""
-        match = self.get_object()
-        report = read_for_match(request.data, match)
+        leg = _leg_of.first(int(pk))
+        if leg is None or leg.match.club_id != self.club.pk:
+            raise Http404
+        match, report = leg.match, read_for_match(request.data, leg.match)
         reported = sheets.report_round(match.pk, report, by=self.actor, **self.read(SendingSerializer))
         warnings = {"warnings": [one.as_json(gettext) for one in reported.warnings]} if reported.warnings else {}
         code = status.HTTP_201_CREATED if reported.is_new else status.HTTP_200_OK
-        return self.answer(RoundSerializer, reported.round, code, match=self._fresh(match).data, **warnings)
+        reported.match.leg = leg
+        sheet = describe_match(reported.match, _seats(match.pk), _links(match.pk), self.get_serializer_context())
+        return Response({**describe_round(reported.round), "match": sheet, **warnings}, code)
 
     @extend_schema(request=CorrectionSerializer, responses=ChangedMatchSerializer, parameters=[ROUND])
     @action(detail=True, methods=["put"], url_path="rounds/(?P<number>[0-9]{1,9})")

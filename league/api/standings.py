@@ -8,6 +8,7 @@ from league.ranking.promotion import Zone
 from league.ranking.results import Kind, Verdict
 from league.ranking.standings import Row
 from league.services.board import group_name
+from league.services.divisions import outlooks
 from league.services.standings import Standings
 
 MEASURES = [str(measure) for measure in Measure]
@@ -70,7 +71,13 @@ class RowSerializer(serializers.Serializer):
     working = WorkingSerializer(many=True, required=False)
 
 
-def describe_row(standings: Standings, row: Row, *, overall: bool, working: bool) -> dict[str, Any]:
+def describe_rows(standings: Standings, *, overall: bool, working: bool) -> list[dict[str, Any]]:
+    rows = standings.overall if overall else [row for rows in standings.tables.values() for row in rows]
+    beside = {} if standings.as_of else {pk: vars(one) for pk, one in outlooks(standings).items()}
+    return [_describe(standings, row, overall=overall, working=working) | beside.get(row.entrant, {}) for row in rows]
+
+
+def _describe(standings: Standings, row: Row, *, overall: bool, working: bool) -> dict[str, Any]:
     listed, field = standings.roll[row.entrant], standings.whole_field if overall else standings.field
     described: dict[str, Any] = {
         "rank": row.rank,

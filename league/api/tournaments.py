@@ -17,10 +17,10 @@ from clubs.services.jobs import retry_job
 from league.models import Entrant, Tournament
 from league.services import entries, letters, seasons, tournaments
 from league.services.board import cards_of
-from league.services.divisions import outlooks
 from league.services.draws import make_draw
 from league.services.rehearsals import enter_bots
 from league.services.roll import roll_of
+from league.services.snapshots import snapshot_of
 from league.services.standings import Standings
 from matches.api.rules import apply_setting
 from matches.bots import BOTS
@@ -30,7 +30,7 @@ from .draws import DrawSerializer, FixtureSerializer, NewDrawSerializer, WarnedD
 from .entrants import EntrantQuery, EntrantSerializer, with_names
 from .match_serializers import MatchSerializer, with_sheets
 from .matches import MatchQuery
-from .standings import RowSerializer, StandingsQuery, describe_row
+from .standings import RowSerializer, StandingsQuery, describe_rows
 from .tournament_serializers import TournamentSerializer, warnings_about
 
 
@@ -167,17 +167,14 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
     @extend_schema(parameters=[StandingsQuery], responses=RowSerializer(many=True))
     @action(detail=True)
     def standings(self, request: Request, pk: str) -> Response:
-        query = self.read_query(StandingsQuery)
-        standings, overall = Standings(self.get_object(), as_of=query["as_of"]), query["stage"] == "overall"
-        rows = standings.overall if overall else [row for rows in standings.tables.values() for row in rows]
-        page = self.paginate_queryset(rows) or []
-        beside = {} if query["as_of"] else {pk: vars(one) for pk, one in outlooks(standings).items()}
-        return self.get_paginated_response(
-            [
-                describe_row(standings, row, overall=overall, working=query["working"]) | beside.get(row.entrant, {})
-                for row in page
-            ]
-        )
+        query, tournament = self.read_query(StandingsQuery), self.get_object()
+        asked = {"overall": query["stage"] == "overall", "working": query["working"]}
+        if query["as_of"]:
+            rows = describe_rows(Standings(tournament, as_of=query["as_of"]), **asked)
+        else:
+            now, key = snapshot_of(tournament), tuple(asked.values())
+            rows = now.described[key] = now.described.get(key) or describe_rows(now.ranked, **asked)
+        return self.get_paginated_response(self.paginate_queryset(rows))
 
     @extend_schema(request=None, responses=TournamentSerializer)
     @action(detail=True, methods=["post"])

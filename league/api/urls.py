@@ -1,7 +1,6 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from clubs.api.players import PlayerViewSet
 from clubs.api.staff import InvitationViewSet, OrganiserViewSet, OwnClubViewSet, TokenViewSet
 from clubs.api.webhooks import DeliveryViewSet, WebhookViewSet
 from matches.api.exhibitions import ExhibitionViewSet, ScheduleViewSet
@@ -13,6 +12,7 @@ from .entrants import EntrantViewSet
 from .exchange import ExportViewSet, ImportViewSet, MergeViewSet
 from .matches import MatchViewSet
 from .night import AnnouncementViewSet, ChangeViewSet, PenaltyViewSet, SignUpViewSet
+from .players import PlayerViewSet
 from .seasons import DeductionViewSet, SeasonViewSet
 from .sides import PairViewSet, TeamViewSet
 from .tournaments import TournamentViewSet

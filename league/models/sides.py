@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from clubs.models import Club, Player, SortName, Tracked, TrackedQuerySet
 from clubs.models.players import handle_field
+from clubs.privacy import may_know
 from clubs.text import NAME_LENGTH
 
 
@@ -51,7 +52,10 @@ class Pair(Tracked):
         ]
 
     def __str__(self) -> str:
-        return self.name or f"{self.first} / {self.second}"
+        """Its own name would give a hidden player away."""
+        if self.name and (may_know(self.club_id) or not (self.first.hidden or self.second.hidden)):
+            return self.name
+        return f"{self.first} / {self.second}"
 
     @property
     def player_ids(self) -> list[int]:

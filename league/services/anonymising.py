@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.mentions import Mentions
-from clubs.models import Club, Delivery, Link, Player, Replay
+from clubs.models import Club, Delivery, Link, Mail, Player, Replay
 from clubs.models.keys import new_key
 from clubs.services.history import note
 from clubs.services.players import erase_details
-from league.models import Tournament
+from league.models import Entrant, Tournament
 
 from .traces import COPIES, Traces
 
@@ -38,6 +38,8 @@ def anonymise(player: Player) -> Player:
     for rows in (club.tokens.all(), club.invitations.all()):
         _rewrite(rows, ["name"], mentions, name)
     _rewrite(club.jobs.all(), ["error"], mentions, name)
+    player.mails.all().delete()
+    _rewrite(Mail.objects.filter(player__club=club), ["subject", "body"], mentions, name)
     _rename_sides(traces, name)
     _rewrite_history(traces, name)
     _rewrite_deliveries(club, mentions, name)
@@ -71,7 +73,10 @@ def _drop_sign_ups(traces: Traces) -> None:
 
 def _drop_links(player: Player) -> None:
     """Every entry has one live link, so that one gets a key which nobody has seen."""
-    links = Link.objects.filter(scope=Link.Scope.PLAYER, subject_id__in=player.entries.values("pk"))
+    captained = Entrant.objects.filter(team__captain=player).values("pk")
+    own = Q(scope=Link.Scope.PLAYER, subject_id__in=player.entries.values("pk"))
+    links = Link.objects.filter(own | Q(scope=Link.Scope.CAPTAIN, subject_id__in=captained))
+    Link.objects.filter(scope=Link.Scope.MAIL, subject_id=player.pk).delete()
     links.exclude(revoked_at=None).delete()
     for link in links:
         link.key, link.is_replacement = new_key(), True

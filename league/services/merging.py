@@ -8,8 +8,11 @@ from django.utils.translation import gettext_noop
 from clubs.errors import Conflict, Refused
 from clubs.models import Club, Player
 from clubs.services.history import note
+from clubs.services.players import save_players
 from league.models import Entrant, EntrantPlayer, Pair, TeamPlayer, Tournament
 from matches.models import Seat
+
+from .relabelling import follow_players
 
 
 @transaction.atomic
@@ -19,6 +22,8 @@ def merge_players(keep: Player, duplicate: Player) -> Player:
         raise Refused("same_player", _("Choose two different players of one club."), "duplicate")
     Club.objects.select_for_update(no_key=True).get(pk=keep.club_id)
     both = (keep, duplicate)
+    if keep.anonymised or duplicate.anonymised:
+        raise Conflict("anonymised", _("A player who has been anonymised can't be merged."), "duplicate")
     shared = Tournament.objects.filter(entrants__members__player=keep).filter(entrants__members__player=duplicate)
     if together := shared.first() or Pair.objects.filter(first__in=both, second__in=both).first():
         message = _("Both are in %(what)s, so they can't be one person.") % {"what": together}
@@ -30,8 +35,10 @@ def merge_players(keep: Player, duplicate: Player) -> Player:
         rows.filter(player=duplicate).update(player=keep)
     note(keep.club_id, gettext_noop("Merged %(other)s into %(name)s"), name=keep.name, other=duplicate.name)
     keep.email, keep.external_id = keep.email or duplicate.email, keep.external_id or duplicate.external_id
+    keep.hidden, keep.former_names = keep.hidden or duplicate.hidden, duplicate.names
     duplicate.delete()
-    keep.save(update_fields=["email", "external_id"])
+    save_players(keep.club, [keep])
+    follow_players(Player, [keep])
     return keep
 
 

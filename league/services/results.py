@@ -9,6 +9,7 @@ from django.utils.translation import gettext_noop
 
 from clubs.actors import Actor
 from clubs.errors import Conflict, Refused
+from clubs.prepared import Prepared
 from clubs.services.history import listed
 from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
@@ -20,14 +21,14 @@ from .changing import changing, note_in, taking_a_result
 from .settling import settle
 from .webhooks import tell_of_sheet
 
+_of_group = Prepared(lambda group: Tournament.objects.filter(group=group))
+
 
 def follow_match(event: Event, **signal: Any) -> None:
     if isinstance(event, RoundReported) and event.match.status in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
         # A round doesn't hold the tournament's lock, and mustn't take it after the match's.
         transaction.on_commit(lambda: _free_table(event.match), robust=True)
-    if isinstance(event, ResultChanged) and (
-        tournament := Tournament.objects.filter(group=event.match.group_id).first()
-    ):
+    if isinstance(event, ResultChanged) and (tournament := _of_group.first(event.match.group_id)):
         with taking_a_result(tournament):
             settle(tournament, tournament.fixtures.filter(legs__match=event.match))
             tell_of_sheet(event)
@@ -39,7 +40,7 @@ def _free_table(match: Match) -> None:
     """The next in the queue can sit down, and their clock can start, without waiting for a confirmation."""
     with transaction.atomic():
         lock_group(match.group_id)
-        if tournament := Tournament.objects.filter(group=match.group_id).first():
+        if tournament := _of_group.first(match.group_id):
             with taking_a_result(tournament, keep_draft=True):
                 pass
 

@@ -3,6 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from django.db.models import Case, F, Value, When
+
+from clubs.privacy import concealed, shown_name
 from league.models import Absence, Entrant, Tournament
 
 
@@ -36,7 +39,8 @@ Roll = dict[int, Listed]
 
 def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> Roll:
     """By id, in seed order. The unseeded follow in the order in which they were entered."""
-    names = ("player__name", "team__name", "pair__name", "pair__first__name", "pair__second__name")
+    title = Case(When(concealed("pair__first") | concealed("pair__second"), then=Value("")), default=F("pair__name"))
+    names = (shown_name("player"), "team__name", title, shown_name("pair__first"), shown_name("pair__second"))
     rows = tournament.entrants.order_by(*Entrant.SEED_ORDER)
     if only is not None:
         rows = rows.filter(pk__in=only)

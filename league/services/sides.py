@@ -13,6 +13,8 @@ from clubs.services.history import listed, note
 from clubs.text import clean_text
 from league.models import Pair, Team, TeamPlayer
 
+from .relabelling import refresh_entrants
+
 MAX_ROSTER = 50
 
 
@@ -37,9 +39,11 @@ def pairs_of(club: Club, wanted: Sequence[tuple[Player, Player, str]]) -> list[P
     return found
 
 
+@transaction.atomic
 def rename_pair(pair: Pair, name: str) -> Pair:
     pair.name = clean_text(name, required=False)
     pair.save(update_fields=["name"])
+    refresh_entrants(pair.entrants.all())
     note(pair.club_id, gettext_noop("Named the pair %(name)s"), name=str(pair))
     return pair
 
@@ -53,7 +57,10 @@ def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
         raise Refused("same_player", _("%(name)s is on the roster twice.") % {"name": twice[0]}, "players")
     team.name, team.venue = clean_text(name), clean_text(team.venue, field="venue", required=False)
     team.captain = team.captain if team.captain in players else None
+    is_relabelled = team.pk and not Team.objects.filter(pk=team.pk, name=team.name, venue=team.venue).exists()
     team.save()
+    if is_relabelled:
+        refresh_entrants(team.entrants.all())
     team.roster.all().delete()
     TeamPlayer.objects.bulk_create(TeamPlayer(team=team, player=player) for player in players)
     note(team.club_id, gettext_noop("Set the roster of %(name)s: %(names)s"), name=team.name, names=listed(players))

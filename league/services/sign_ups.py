@@ -37,6 +37,8 @@ def sign_up(tournament: Tournament, *, name: str, partner: str = "", home_club: 
             raise Refused("enters_alone", _("Players enter this tournament alone."), "partner")
         entered = EntrantPlayer.objects.filter(tournament=tournament).values_list("player__name", flat=True)
         taken = {one.casefold() for one in (*entered, *(one for other in asked for one in other.names))}
+        # Or anybody could try a name, and learn that a hidden player is here. The desk sees the double when approving.
+        taken -= {player.name.casefold() for player in tournament.club.players.filter(hidden=True)}
         for field, one in zip(("name", "partner"), made.names, strict=False):
             if one.casefold() in taken:
                 message = _("%(name)s is on the list already. If this is somebody else, add an initial or a nickname.")

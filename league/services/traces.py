@@ -7,7 +7,18 @@ from django.db.models import Q, QuerySet
 
 from clubs.mentions import Mentions
 from clubs.models import Change, Player
-from league.models import Absence, Announcement, EntrantPlayer, Forfeit, Pair, Penalty, SignUp, Team, Tournament
+from league.models import (
+    Absence,
+    Announcement,
+    Deduction,
+    EntrantPlayer,
+    Forfeit,
+    Pair,
+    Penalty,
+    SignUp,
+    Team,
+    Tournament,
+)
 from matches.models import Dispute, Match, Round, Seat, Totals
 
 _SIGNED = ("author", "reason")
@@ -21,6 +32,7 @@ COPIES: dict[Any, tuple[str, tuple[str, ...]]] = {
     Dispute: ("match__group", _SIGNED),
     Absence: ("entrant__tournament__group", _SIGNED),
     Penalty: ("entrant__tournament__group", _SIGNED),
+    Deduction: ("entrant__tournament__group", _SIGNED),
     Forfeit: ("fixture__tournament__group", _SIGNED),
     Announcement: ("tournament__group", ("text",)),
     SignUp: ("tournament__group", ("contact",)),

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 
+from clubs.privacy import concealing, revealing
 from clubs.services.history import acting_as
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -15,6 +16,16 @@ def refuse_nul_in_address(get_response: View) -> View:
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             raise BadRequest("The address has a NUL character in it.")
         return get_response(request)
+
+    return middleware
+
+
+def conceal_hidden_players(get_response: View) -> View:
+    """The address decides, never the session, so a public page is the same for everybody."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with revealing() if request.path.startswith("/admin/") else concealing():
+            return get_response(request)
 
     return middleware
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
-from clubs.models import Club
+from clubs.models import Club, Player
 from clubs.views import in_own_language, organiser
 from league.models import Tournament
 
@@ -27,7 +27,7 @@ class OrganiserSite(admin.AdminSite):
 
     def get_urls(self) -> list[Any]:
         """With the pages under a club that need the league, of which the club's own admin knows nothing."""
-        from league.admin import exchange  # It can't be imported until this site exists.
+        from league.admin import exchange, players  # It can't be imported until this site exists.
 
         clubs: Any = self.get_model_admin(Club)
         pages = [
@@ -36,7 +36,9 @@ class OrganiserSite(admin.AdminSite):
             clubs.route("export/", exchange.export_players),
             clubs.route("archive/", exchange.export_archive),
         ]
-        return [path("clubs/club/", include(pages)), *super().get_urls()]
+        people: Any = self.get_model_admin(Player)
+        personal = [people.route("export/", players.export), people.route("anonymise/", players.anonymise)]
+        return [path("clubs/club/", include(pages)), path("clubs/player/", include(personal)), *super().get_urls()]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         own = organiser(request).own_clubs().order_by("is_demo", "pk") if request.user.is_authenticated else []

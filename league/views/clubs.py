@@ -35,7 +35,7 @@ def club(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def player(request: HttpRequest, handle: str) -> HttpResponse:
-    shown = get_object_or_404(Player.objects.select_related("club"), handle=handle)
+    shown = get_object_or_404(Player.objects.select_related("club"), handle=handle, hidden=False)
     follow_club(request, shown.club.language)
     entries = shown.entries.filter(tournament__public=True).order_by("-tournament")
     names = ("entrant__player", "entrant__team", "entrant__pair__first", "entrant__pair__second")

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
 
 from clubs.languages import follow_club
 from clubs.pages import check_visible, is_unchanged, live_page, stamp
+from clubs.prepared import Prepared
 from league.models import Tournament
 from league.services.sign_ups import is_open
+from league.services.snapshots import Snapshot, snapshot_of
 from matches.models import Match
 from matches.wording import RULE_CHOICES
 
@@ -21,13 +22,21 @@ def stamped(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
     return tournaments.select_related("club").annotate(sheets_version=Subquery(sheets))
 
 
+_with_scores = Prepared(lambda pk: stamped(Tournament.objects.filter(pk=pk)))
+_without_scores = Prepared(lambda pk: Tournament.objects.filter(pk=pk).select_related("club"))
+
+
 def stamp_of(tournament: Tournament) -> str:
-    return stamp("tournament", tournament.pk, tournament.version, getattr(tournament, "sheets_version", None))
+    club, sheets = tournament.club, getattr(tournament, "sheets_version", None)
+    return stamp(
+        "tournament", tournament.pk, tournament.created_at, tournament.version, sheets, club.name, club.time_zone
+    )
 
 
 def visible_tournament(request: HttpRequest, pk: int, *, with_scores: bool = True) -> Tournament:
-    tournaments = stamped(Tournament.objects.all()) if with_scores else Tournament.objects.select_related("club")
-    tournament = get_object_or_404(tournaments, pk=pk)
+    tournament = (_with_scores if with_scores else _without_scores).first(min(pk, 2**62))
+    if tournament is None:
+        raise Http404
     follow_club(request, tournament.club.language)
     if not is_unchanged(request, stamp_of(tournament)):
         check_visible(request, tournament.club_id, public=tournament.public)
@@ -47,6 +56,18 @@ def tournament_page(
         stamp=stamp_of(tournament),
         context=lambda: {**about(tournament), "tab": tab, "takes_sign_ups": is_open(tournament), **context()},
     )
+
+
+def snapshot_shown(tournament: Tournament) -> Snapshot:
+    """From here on the tournament has the snapshot's version, so that its stamp stands for what is shown."""
+    snapshot = snapshot_of(tournament)
+    tournament.version = snapshot.version
+    return snapshot
+
+
+def seconds_between_polls(entrants: int) -> int:
+    """For a page that every player may have open: a big hall asks about as often, in all, as a smaller one."""
+    return min(max(4, entrants // 100), 20)
 
 
 def number_asked(request: HttpRequest, name: str) -> int | None:

@@ -11,14 +11,13 @@ from clubs.text import folded
 from league.models import Tournament
 from league.ranking.measures import Measure
 from league.services.board import group_name
-from league.services.roll import roll_of
 from league.services.seating import current_cards, sittings
 from league.services.sign_ups import is_open
 from league.services.standings import Standings
 from matches.views.exhibitions import on_show, stamp_of_exhibition, unfolding_in
 
 from .figures import as_text
-from .frame import about, stamp_of, tournament_page, visible_tournament
+from .frame import about, seconds_between_polls, snapshot_shown, stamp_of, tournament_page, visible_tournament
 from .layout import Stages
 from .tournaments import champions
 
@@ -27,16 +26,14 @@ FOUND_SHOWN = 30
 
 def find(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = visible_tournament(request, pk, with_scores=False)
+    now = snapshot_shown(tournament)
 
     def context() -> dict[str, Any]:
-        roll, words = roll_of(tournament), folded(request.GET.get("q", "")[:100]).split()
-        found = [
-            sitting
-            for sitting in sittings(tournament, roll, current_cards(tournament, roll))
-            if all(word in folded(f"{sitting.name} {sitting.entrant.name}") for word in words)
-        ]
+        words = folded(request.GET.get("q", "")[:100]).split()
+        found = [sitting for sitting, names in now.seating if all(word in names for word in words)]
         found.sort(key=lambda sitting: not all(word in folded(sitting.name) for word in words))
-        return {"query": request.GET.get("q", "")[:100], "found": found[:FOUND_SHOWN], "more": len(found[FOUND_SHOWN:])}
+        shown = {"found": found[:FOUND_SHOWN], "more": len(found[FOUND_SHOWN:])}
+        return {"query": request.GET.get("q", "")[:100], "every": seconds_between_polls(len(now.rows)), **shown}
 
     return tournament_page(request, tournament, "find", context)
 

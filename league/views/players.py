@@ -9,21 +9,28 @@ from django.shortcuts import get_object_or_404, redirect, render
 from clubs.errors import Refused, refusals_shown_on
 from clubs.languages import follow_club
 from clubs.models import Link
-from clubs.pages import live_page, private_page
+from clubs.pages import live_page, private_page, stamp
+from clubs.prepared import Prepared
 from clubs.views import posted
 from league.forms.sign_up import SignUpForm
 from league.models import EntrantPlayer, FixtureMatch, SignUp, Tournament
 from league.services import sign_ups
 from league.services.player_links import player_links
-from league.services.seating import current_cards, sittings
-from league.services.standings import Standings
+from league.services.seating import sittings
+from league.services.snapshots import Snapshot, snapshot_of
 from matches.models import Match
 from matches.services.links import live_links
 
 from . import figures
-from .frame import about, stamp_of, visible_tournament
+from .frame import about, seconds_between_polls, stamp_of, visible_tournament
 from .layout import Stages
 from .scoring import revoked
+
+_member = Prepared(
+    lambda key: EntrantPlayer.objects.select_related("tournament__club", "player").filter(
+        pk__in=Link.objects.filter(key=key, scope=Link.Scope.PLAYER, revoked_at=None).values("subject_id")
+    )
+)
 
 
 def sign_up(request: HttpRequest, pk: int) -> HttpResponse:
@@ -65,21 +72,26 @@ def sign_up_page(request: HttpRequest, key: str) -> HttpResponse:
 
 @private_page
 def player_page(request: HttpRequest, key: str) -> HttpResponse:
-    link = get_object_or_404(Link, key=key, scope=Link.Scope.PLAYER)
-    member = EntrantPlayer.objects.select_related("tournament__club", "player").filter(pk=link.subject_id).first()
-    if member is None or link.revoked_at:
+    if (member := _member.first(key)) is None:
+        get_object_or_404(Link, key=key, scope=Link.Scope.PLAYER)
         return revoked(request)
     follow_club(request, member.tournament.club.language)
-    return live_page(request, "league/me.html", stamp=stamp_of(member.tournament), context=lambda: _me(member))
+    now, entrant = snapshot_of(member.tournament), member.entrant_id
+    # Most results change nothing on this page.
+    row, cards = now.rows.get(entrant), now.cards_by_entrant.get(entrant, [])
+    own = (row and (row.rank, row.figures, row.results), now.ranked.places.get(entrant), cards)
+    current = stamp(member.pk, now.version - now.tournament.results_taken, now.tournament.status, own)
+    return live_page(request, "league/me.html", stamp=current, context=lambda: _me(member, now))
 
 
-def _me(member: EntrantPlayer) -> dict[str, Any]:
-    tournament, ranked = member.tournament, Standings(member.tournament)
-    cards = current_cards(tournament, ranked.roll)
-    me = next(
-        one for one in sittings(tournament, ranked.roll, cards, only=member.entrant_id) if one.member == member.pk
-    )
+def _me(member: EntrantPlayer, now: Snapshot) -> dict[str, Any]:
+    tournament, entrant = member.tournament, member.entrant_id
+    if entrant not in now.ranked.roll:
+        now = Snapshot(tournament)  # They were entered within the last second.
+    ranked, cards = now.ranked, now.cards_by_entrant.get(entrant, [])
+    me = next(one for one in sittings(tournament, ranked.roll, cards, only=entrant) if one.member == member.pk)
     shown = about(tournament) | {"me": me, "sheets": _sheets(member, me.leg.id if me.leg else None)}
+    shown["every"] = seconds_between_polls(len(ranked.roll))
     if me.card:
         shown["stage"] = Stages(tournament).of(me.card)
     if me.leg:
@@ -88,7 +100,7 @@ def _me(member: EntrantPlayer) -> dict[str, Any]:
             "clock": leg.fixture.draw.clock(leg.late_start),
             "sheet": live_links([me.leg.id]).filter(side=me.side).first(),
         }
-    row = next((row for row in ranked.overall if row.entrant == member.entrant_id), None)
+    row = now.rows.get(entrant)
     if row and row.results:
         peers = ranked.overall if ranked.places else ranked.tables[ranked.group_of.get(row.entrant, 0)]
         shown |= {"rank": row.rank, "out_of": len(peers)}

@@ -1,5 +1,6 @@
 """The score page that a side's private link opens, or the code on a table's printed sheet."""
 
+from operator import attrgetter
 from typing import Any
 
 from django.contrib import messages
@@ -11,7 +12,8 @@ from clubs.actors import Actor, ActorKind
 from clubs.errors import Refused, refusals_shown_on
 from clubs.languages import follow_club
 from clubs.models import Link
-from clubs.pages import live_page, private_page
+from clubs.pages import is_unchanged, live_page, private_page, stamp, unchanged
+from clubs.prepared import Prepared
 from league.models import FixtureMatch
 from matches.forms.rounds import DisputeForm, RoundForm, UndoForm, VersionForm
 from matches.models import Match
@@ -21,7 +23,27 @@ from matches.services.sheets import confirm_sheet, void_round
 from matches.views.reporting import next_round_form, preview_round, take_round
 from matches.views.sheet import SheetShown
 
-from .sheets import in_tournaments, sheet_context, sheet_stamp
+from .sheets import in_tournaments, sheet_context
+
+_STATE = (
+    *(f"leg__fixture__tournament__{name}" for name in ("club__language", "version", "results_taken", "status")),
+    *("status", "leg__fixture__draw__is_knockout", "leg__fixture__length"),
+    *("id", "version", "deadline", "time_round", "leg__late_start", "leg__fixture__table"),
+)
+_state_behind = Prepared(
+    lambda key: Match.objects.filter(
+        leg__isnull=False,
+        pk__in=Link.objects.filter(key=key, scope__in=["side", "table"], revoked_at=None).values("subject_id"),
+    ).values_list(*_STATE)
+)
+
+
+def _stamp(
+    language: str, version: int, results: int, stage: str, status: str, is_knockout: bool, length: int, *own: object
+) -> str:
+    """Results at other tables change nothing here, unless this match is over and they may bring the next one."""
+    waits = status not in Match.IN_PLAY and (is_knockout or length > 1)
+    return stamp("table", version if waits else version - results, stage, own)
 
 
 def revoked(request: HttpRequest) -> HttpResponse:
@@ -31,6 +53,10 @@ def revoked(request: HttpRequest) -> HttpResponse:
 
 @private_page
 def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
+    if "since" in request.GET and (state := _state_behind.first(key)):
+        follow_club(request, state[0])
+        if is_unchanged(request, _stamp(*state)):
+            return unchanged()
     link = get_object_or_404(Link, key=key, scope=scope)
     match = None if link.revoked_at else in_tournaments().filter(pk=link.subject_id).first()
     if match is None:
@@ -45,9 +71,9 @@ def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
             return redirect(link)
         match, form = in_tournaments().get(pk=match.pk), forms.get("form")
         status = 409 if form and form.is_stale else 200 if form and form.doubt else 400
-    stamp = sheet_stamp(match)
+    current = _stamp(*(attrgetter(path.replace("__", "."))(match) for path in _STATE))
     return live_page(
-        request, "league/score.html", stamp=stamp, context=lambda: _context(match, link, **forms), status=status
+        request, "league/score.html", stamp=current, context=lambda: _context(match, link, **forms), status=status
     )
 
 

@@ -59,5 +59,11 @@ def _page(
         around = {"before": others.filter(next=season).first(), "after": others.filter(previous=season).first()}
         return {"season": season, "club": season.club, "tab": tab, **around, **context(divisions)}
 
-    current = stamp(season.pk, season.updated_at, *((division.pk, division.version) for division in divisions))
+    current = stamp(
+        season.pk,
+        season.updated_at,
+        season.club.name,
+        season.club.time_zone,
+        *((division.pk, division.version) for division in divisions),
+    )
     return live_page(request, f"league/season_{tab}.html", stamp=current, context=shown)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Min
+from django.db.models import Min, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 
 from league.formats.plan import Section
@@ -12,18 +12,19 @@ from league.services.board import cards_of, group_name
 from league.services.roll import roll_of
 from league.services.standings import Standings
 from league.wording import MEASURES
+from matches.models import Match
 
 from . import figures, layout
-from .frame import number_asked, tournament_page, visible_tournament
+from .frame import number_asked, seconds_between_polls, snapshot_shown, tournament_page, visible_tournament
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     """The bracket if there is one, and otherwise the standings."""
-    tournament = visible_tournament(request, pk)
+    tournament = visible_tournament(request, pk, with_scores=False)
     has_bracket = (tournament.is_bracket and tournament.status != Tournament.Status.ENTRIES) or (
         tournament.has_playoff and tournament.drawn.filter(is_knockout=True).exclude(published_at=None).exists()
     )
-    return (_bracket if has_bracket else _standings)(request, tournament)
+    return bracket(request, pk) if has_bracket else _standings(request, tournament)
 
 
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
@@ -72,10 +73,12 @@ def one_draw(tournament: Tournament, number: int | None, *, drafts: bool = False
 
 def entrant(request: HttpRequest, pk: int, entrant_id: int) -> HttpResponse:
     """A row's working, and the entrant's fixtures."""
-    tournament = visible_tournament(request, pk)
+    tournament, as_of = visible_tournament(request, pk, with_scores=False), number_asked(request, "as_of")
+    ranked = Standings(tournament, as_of=as_of) if as_of is not None else snapshot_shown(tournament).ranked
+    theirs = Match.objects.filter(leg__fixture__slots__entrant=entrant_id)
+    tournament.sheets_version = theirs.aggregate(sum=Sum("version"))["sum"]  # type: ignore[attr-defined]
 
     def context() -> dict[str, Any]:
-        ranked = Standings(tournament, as_of=number_asked(request, "as_of"))
         if entrant_id not in ranked.roll:
             raise Http404
         rows = ranked.tables.get(ranked.group_of.get(entrant_id, 0), [])
@@ -83,6 +86,7 @@ def entrant(request: HttpRequest, pk: int, entrant_id: int) -> HttpResponse:
         shown = {
             "listed": ranked.roll[entrant_id],
             "as_of": ranked.as_of,
+            "every": seconds_between_polls(len(ranked.roll)),
             "place": ranked.places.get(entrant_id),
             "players": tournament.club.players.filter(entries__entrant=entrant_id).order_by("entries"),
             "parts": layout.Stages(tournament).headed(cards_of(tournament, ranked.roll, slots__entrant=entrant_id)),

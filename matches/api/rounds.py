@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.utils.translation import gettext
-from drf_spectacular.utils import OpenApiExample, extend_schema, extend_schema_field
+from drf_spectacular.utils import OpenApiExample, extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -59,15 +59,19 @@ class AnswerSerializer(serializers.Serializer):
 
 
 class RoundSerializer(serializers.ModelSerializer):
-    ending = serializers.SerializerMethodField()
+    ending = serializers.ChoiceField(ENDINGS, allow_null=True)
 
     class Meta:
         model = Round
         fields = ["number", "revision", "opener", "winner", "points", "ending", "evidence", "created_at"]
 
-    @extend_schema_field(serializers.ChoiceField(ENDINGS, allow_null=True))
-    def get_ending(self, round_: Round) -> str | None:
-        return round_.ending or None
+    def to_representation(self, instance: Round) -> dict[str, Any]:
+        return describe_round(instance)
+
+
+def describe_round(round_: Round) -> dict[str, Any]:
+    """By hand, because building a serializer's fields would be a third of the time that a report takes."""
+    return {name: getattr(round_, name) for name in RoundSerializer.Meta.fields} | {"ending": round_.ending or None}
 
 
 def read_for_match(body: Any, match: Match) -> RoundReport:

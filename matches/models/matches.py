@@ -138,7 +138,7 @@ class Seat(models.Model):
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_player_a_seat")]
 
     def __str__(self) -> str:
-        return self.player.name if self.player else f"{BOT_NAMES.get(self.bot, self.bot)} {self.number}"
+        return str(self.player) if self.player else f"{BOT_NAMES.get(self.bot, self.bot)} {self.number}"
 
     @property
     def bot_name(self) -> str:

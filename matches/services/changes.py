@@ -8,9 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
+from clubs.prepared import Prepared
 from clubs.services.history import note
 from matches.events import ResultChanged, SheetAmended, announce
-from matches.models import Match, MatchGroup
+from matches.models import Match, MatchGroup, Round, Totals
 
 from .refusals import engine_refusals
 
@@ -20,6 +21,10 @@ _WORKED_OUT = [
     *("status", "version", "points", "winner", "ended_by", "confirmed_by", "disputed", "deadline", "time_round"),
     *("started_at", "finished_at"),
 ]
+_locked = Prepared(lambda pk: Match.objects.select_for_update(of=["self"]).select_related("group").filter(pk=pk))
+_locked_group = Prepared(lambda pk: MatchGroup.objects.select_for_update().filter(pk=pk).values_list("pk"))
+_rounds = Prepared(lambda match: Round.objects.filter(match=match))
+_latest_totals = Prepared(lambda match: Totals.objects.filter(match=match).order_by("-pk")[:1])
 
 
 class _GroupNeeded(Exception):
@@ -28,7 +33,7 @@ class _GroupNeeded(Exception):
 
 def lock_group(group_id: int) -> None:
     if _locks_rows():
-        MatchGroup.objects.select_for_update().filter(pk=group_id).exists()
+        _locked_group(group_id)
 
 
 def need_group(match: Match) -> None:
@@ -57,10 +62,10 @@ def change_match(
         with transaction.atomic(), engine_refusals():
             if group_id:
                 lock_group(group_id)
-            match = Match.objects.select_for_update(of=["self"]).select_related("group").filter(pk=match_id).first()
+            match = _locked.first(match_id)
             if match is None:
                 raise Conflict("match_gone", _("This match is no longer part of the draw."))
-            match.holds_group, match.held_rounds = bool(group_id) or not _locks_rows(), match.all_rounds()
+            match.holds_group, match.held_rounds = bool(group_id) or not _locks_rows(), _rounds(match_id)
             before = match.result
             made = change(match)
             if match.result != before:
@@ -90,7 +95,8 @@ def note_on(match: Match, sentence: str, **more: Any) -> None:
 
 def work_out(match: Match, *, confirmed_by: str = "") -> None:
     """Set the totals and the status from what is on record. A complete sheet is final once somebody confirms it."""
-    totals, sheet = match.live_totals(), match.sheet()
+    latest, sheet = _latest_totals.first(match.pk), match.sheet()
+    totals = latest if latest and not latest.is_void else None
     points = list(totals.points or ()) if totals else list(sheet.totals)
     match.points = points if totals or sheet.entries else None
     match.winner, match.confirmed_by, match.finished_at, finished_at = None, "", None, match.finished_at

@@ -21,6 +21,7 @@ from .disputes import close_disputes
 
 @dataclass(frozen=True)
 class Reported:
+    match: Match
     round: Round
     is_new: bool
     warnings: tuple[Notice, ...] = ()
@@ -48,7 +49,7 @@ def report_round(
 
     def add(match: Match) -> Reported:
         if repeat := _reported_before(match, report, report_id):
-            return Reported(repeat, is_new=False)
+            return Reported(match, repeat, is_new=False)
         _check_open(match)
         _follow_clock(match, timezone.now() - timedelta(seconds=age))
         sheet = match.sheet()
@@ -66,7 +67,7 @@ def report_round(
         round_.report_id = report_id
         _record(match, round_, by)
         announce(RoundReported(match, round_))
-        return Reported(round_, is_new=True, warnings=checked.warnings)
+        return Reported(match, round_, is_new=True, warnings=checked.warnings)
 
     return change_match(match_id, add)
 

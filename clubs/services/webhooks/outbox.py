@@ -13,10 +13,13 @@ from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
 from clubs.models import Delivery, Webhook
+from clubs.prepared import Prepared
 from clubs.services.history import note
 
 TEST_EVENT = "webhook.test"
 KEPT_FOR = timedelta(days=30)
+
+_active = Prepared(lambda club: Webhook.objects.filter(club=club, active=True).values_list("pk", "events"))
 
 
 class Audience:
@@ -24,7 +27,7 @@ class Audience:
 
     def __init__(self, club_id: int):
         self.club_id = club_id
-        self._events = dict(Webhook.objects.filter(club=club_id, active=True).values_list("pk", "events"))
+        self._events = dict(_active(club_id))
 
     def wants(self, *events: str) -> bool:
         return any(event in wanted for wanted in self._events.values() for event in events)

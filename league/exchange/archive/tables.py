@@ -34,7 +34,7 @@ LINK_SUBJECTS: dict[str, Model] = {
 # A table comes after those that it refers to. Only a foreign key that may be null can point further down.
 TABLES = [
     Table(clubs.Club, "pk", left_out=_NAMED | {"is_demo": "A copy of the demo is a club like any other."}),
-    Table(clubs.Player, left_out=_PAGED),
+    Table(clubs.Player, left_out=_PAGED, json={"former_names": values.words}, ranges={"alias": (1, 10**9)}),
     Table(clubs.Unsubscribed, "player__club"),
     Table(
         clubs.Job,
