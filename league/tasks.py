@@ -2,8 +2,8 @@ from celery import shared_task
 
 from clubs.services.jobs import run_job
 
-from .models import Tournament
-from .services import rehearsals, uploads
+from .models import RatingBook, Tournament
+from .services import ratings, rehearsals, uploads
 
 
 @shared_task
@@ -15,6 +15,17 @@ def wake_rehearsals() -> None:
 def play_rehearsal(job_id: int) -> None:
     if tournament := Tournament.objects.filter(job=job_id).first():
         run_job(job_id, lambda: rehearsals.play_rehearsal(tournament))
+
+
+@shared_task
+def wake_ratings() -> None:
+    ratings.wake_ratings()
+
+
+@shared_task
+def update_ratings(job_id: int) -> None:
+    if club_id := RatingBook.objects.filter(job=job_id).values_list("club", flat=True).first():
+        run_job(job_id, lambda: ratings.update_for_a_step(club_id))
 
 
 @shared_task

@@ -15,7 +15,7 @@ from clubs.errors import refusals_shown_on
 from clubs.views import organiser, posted
 from league.forms.desk import BotsForm, EntrantForm, LeavingForm, PasteForm, ReplaceForm
 from league.models import Entrant, EntrantPlayer, SignUp, Tournament
-from league.services import absences, entries, line_ups, rehearsals
+from league.services import absences, entries, line_ups, rehearsals, seeding
 from league.services.pasting import enter_pasted, player_called
 from league.services.player_links import player_links, replace_player_link
 from league.services.roll import roll_of
@@ -57,6 +57,12 @@ def enter_bots(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def seed_by_lot(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     with told(request, _("The seeds have been drawn by lot.")):
         entries.seed_by_lot(tournament)
+    return to_entrants(tournament)
+
+
+def seed_by_rating(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    with told(request, _("The entrants have been seeded by rating. Any without one come last.")):
+        seeding.seed_by_rating(tournament)
     return to_entrants(tournament)
 
 

@@ -13,6 +13,7 @@ from league.models import Entrant, EntrantPlayer, Pair, TeamPlayer, Tournament
 from matches.models import Seat
 
 from .relabelling import follow_players
+from .ratings import read_again
 
 
 @transaction.atomic
@@ -28,6 +29,7 @@ def merge_players(keep: Player, duplicate: Player) -> Player:
     if together := shared.first() or Pair.objects.filter(first__in=both, second__in=both).first():
         message = _("Both are in %(what)s, so they can't be one person.") % {"what": together}
         raise Conflict("different_people", message, "duplicate")
+    read_again(duplicate)
     for pair in Pair.objects.filter(Q(first=duplicate) | Q(second=duplicate)):
         _move_pair(pair, keep, duplicate)
     TeamPlayer.objects.filter(player=duplicate, team__roster__player=keep).delete()
