@@ -1,11 +1,14 @@
 from django.urls import path
 
-from .views import captains, clubs, hall, players, scoring, seasons, sharing, sheets, tournaments
+from .views import captains, clubs, hall, players, profiles, scoring, seasons, sharing, sheets, tournaments
 
 urlpatterns = [
     path("", clubs.home, name="home"),
     path("clubs/<int:pk>/", clubs.club, name="club"),
-    path("players/<slug:handle>/", clubs.player, name="player"),
+    path("clubs/<int:pk>/ratings/", profiles.ratings, name="ratings"),
+    path("players/<slug:handle>/", profiles.player, name="player"),
+    path("pairs/<slug:handle>/", profiles.pair, name="pair"),
+    path("teams/<slug:handle>/", profiles.team, name="team"),
     path("tournaments/<int:pk>/", tournaments.overview, name="tournament"),
     path("tournaments/<int:pk>/standings/", tournaments.standings, name="standings"),
     path("tournaments/<int:pk>/bracket/", tournaments.bracket, name="bracket"),

@@ -65,8 +65,9 @@ def _rest(rows: QuerySet, order: str, after: int, beyond: str) -> QuerySet:
         return rows
     if column == "pk":
         return rows.filter(later)
+    reader = serializers.FloatField() if column == "rating" else serializers.DateTimeField()
     try:
-        value = beyond if column == "sort_name" else serializers.DateTimeField().to_internal_value(beyond)
+        value = beyond if column == "sort_name" else reader.to_internal_value(beyond)
     except serializers.ValidationError as error:
         raise Refused("bad_page", _("Follow `next` as it was given."), "beyond") from error
     return rows.filter(Q(**{f"{column}__{further}": value}) | Q(later, **{column: value}))

@@ -73,6 +73,7 @@ class TournamentAdmin(ClubScopedAdmin[Tournament]):
             self.route("retry/", desk.retry_bots, post=True),
             self.route("entrants/by-lot/", entrants.seed_by_lot, post=True),
             self.route("entrants/<int:pk>/", entrant.entrant),
+            self.route("entrants/by-rating/", entrants.seed_by_rating, post=True),
             self.route("entrants/<int:pk>/tick/", entrants.tick, post=True),
             self.route("entrants/<int:pk>/captain/", entrant.new_captain_link, post=True),
             self.route("deductions/<int:pk>/give-back/", entrant.give_back, post=True),

@@ -33,10 +33,11 @@ class PlayersField(serializers.ListField):
 class PairSerializer(serializers.ModelSerializer):
     players = PlayersField(min_length=2, max_length=2)
     name = NameField(required=False, allow_blank=True)
+    url = PageUrl()
 
     class Meta:
         model = Pair
-        fields = ["id", "players", "name", "updated_at"]
+        fields = ["id", "players", "name", "updated_at", "url"]
 
 
 class PairViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):
@@ -69,11 +70,12 @@ class TeamSerializer(serializers.ModelSerializer):
     name = NameField()
     captain = OwnId(queryset=Player.objects.people(), required=False, allow_null=True)
     venue = NameField(required=False, allow_blank=True)
+    url = PageUrl()
     calendar = PageUrl(source="get_calendar_url")
 
     class Meta:
         model = Team
-        fields = ["id", "name", "players", "captain", "venue", "updated_at", "calendar"]
+        fields = ["id", "name", "players", "captain", "venue", "updated_at", "url", "calendar"]
 
 
 class TeamViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, DeletesUnused, ClubViewSet):

@@ -20,6 +20,7 @@ from league.services.board import cards_of
 from league.services.draws import make_draw
 from league.services.rehearsals import enter_bots
 from league.services.roll import roll_of
+from league.services.seeding import seed_by_rating
 from league.services.snapshots import snapshot_of
 from league.services.standings import Standings
 from matches.api.rules import apply_setting
@@ -134,6 +135,12 @@ class TournamentViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubVi
     def mail_links(self, request: Request, pk: str) -> Response:
         """Mail each player and captain their private link, unless they have had it."""
         return Response({"queued": letters.mail_links(self.get_object())})
+
+    @extend_schema(request=None, responses=TournamentSerializer)
+    @action(detail=True, methods=["post"])
+    def seed_by_rating(self, request: Request, pk: str) -> Response:
+        seed_by_rating(tournament := self.get_object())
+        return self.answer(TournamentSerializer, tournament)
 
     @extend_schema(responses=DrawSerializer(many=True))
     @action(detail=True)

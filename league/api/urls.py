@@ -13,6 +13,7 @@ from .exchange import ExportViewSet, ImportViewSet, MergeViewSet
 from .matches import MatchViewSet
 from .night import AnnouncementViewSet, ChangeViewSet, PenaltyViewSet, SignUpViewSet
 from .players import PlayerViewSet
+from .ratings import ProfileViewSet, RatingViewSet
 from .seasons import DeductionViewSet, SeasonViewSet
 from .sides import PairViewSet, TeamViewSet
 from .tournaments import TournamentViewSet
@@ -23,6 +24,7 @@ router = SimpleRouter()
 router.register("players", PlayerViewSet)
 router.register("pairs", PairViewSet)
 router.register("teams", TeamViewSet)
+router.register("ratings", RatingViewSet)
 router.register("tournaments", TournamentViewSet)
 router.register("seasons", SeasonViewSet)
 router.register("deductions", DeductionViewSet)
@@ -49,5 +51,9 @@ router.register("deliveries", DeliveryViewSet)
 urlpatterns = [
     path("club/", OwnClubViewSet.as_view({"get": "retrieve", "patch": "partial_update", "delete": "destroy"})),
     path("rounds/check/", CheckRoundView.as_view(), name="check-round"),
+    *(
+        path(f"{kind}/<int:pk>/profile/", ProfileViewSet.as_view({"get": "retrieve"}), {"kind": kind})
+        for kind in ProfileViewSet.subjects
+    ),
     *router.urls,
 ]

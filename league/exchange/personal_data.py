@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from clubs.models import Player
-from league.models import Announcement, Entrant, Forfeit, SignUp
+from league.models import Announcement, Entrant, Forfeit, Rating, SignUp
 from league.services.traces import Traces
 from matches.models import Match
 
@@ -49,7 +49,12 @@ def about(player: Player) -> Data:
             {**_fields(pair, "id", "name"), "players": [str(pair.first), str(pair.second)]}
             for pair in traces.pairs().select_related("first", "second")
         ],
-        "teams": [_fields(team, "id", "name", "venue") for team in traces.teams()],
+        "teams": [
+            {**_fields(team, "id", "name", "venue"), "captain": team.captain == player} for team in traces.teams()
+        ],
+        "rating": Rating.objects.filter(player=player).values("rating", "uncertainty", "matches").first(),
+        "mail": list(player.mails.order_by("pk").values("key", "created_at", "ended_at", "error")),
+        "unsubscribed": hasattr(player, "unsubscribed"),
         "entries": [_entry(entrant) for entrant in entrants],
         "sign_ups": [_sign_up(asked, is_first=traces.is_them(asked.name)) for asked in traces.sign_ups()],
         "matches": [_match(match, player) for match in matches],

@@ -2,6 +2,7 @@ from .draws import Clock, Draw, Fixture, FixtureMatch, Slot
 from .entrants import Absence, Entrant, EntrantPlayer
 from .hall import Announcement, SignUp
 from .outcomes import Deduction, Forfeit, Outcome, Penalty
+from .ratings import PlayedMatch, Rating, RatingBook, RatingStep, ReadTournament
 from .seasons import Season
 from .sides import Pair, Team, TeamPlayer
 from .tournaments import Tournament
@@ -21,6 +22,11 @@ __all__ = [
     "Outcome",
     "Pair",
     "Penalty",
+    "PlayedMatch",
+    "Rating",
+    "RatingBook",
+    "RatingStep",
+    "ReadTournament",
     "Season",
     "SignUp",
     "Slot",

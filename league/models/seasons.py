@@ -30,6 +30,7 @@ class Season(Tracked):
     promoted = models.PositiveSmallIntegerField(_("go up from each division"), default=1)
     relegated = models.PositiveSmallIntegerField(_("go down from each division"), default=1)
     previous = models.OneToOneField("self", models.SET_NULL, null=True, editable=False, related_name="next")
+    champions = models.JSONField(default=list, editable=False, help_text="The top division's first, once it is closed.")
     closed_at = models.DateTimeField(null=True, editable=False)
 
     objects = TrackedQuerySet.as_manager()

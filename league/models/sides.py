@@ -57,6 +57,9 @@ class Pair(Tracked):
             return self.name
         return f"{self.first} / {self.second}"
 
+    def get_absolute_url(self) -> str:
+        return reverse("pair", args=[self.handle])
+
     @property
     def player_ids(self) -> list[int]:
         return [self.first_id, self.second_id]
@@ -80,6 +83,9 @@ class Team(Tracked):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.handle])
 
     def get_calendar_url(self) -> str:
         return reverse("team-calendar", args=[self.handle])

@@ -47,6 +47,11 @@ def add_player(entrant: Entrant, joining: Player) -> None:
         if not entrant.team_id:
             raise Conflict("not_a_team", _("Only a team can take on another player."))
         check_may_enter(entrant.tournament, [joining.pk])
+        if entrant.members.count() == len(entrant.tournament.table.seats_of(1)):
+            # Until now the team had no choice of line-up, and its matches must stay rated.
+            begun = FixtureMatch.objects.filter(fixture__slots__entrant=entrant).exclude(match__started_at=None)
+            for leg in (leg for leg in begun if [entrant.pk] in leg.entrants):
+                _mark_named(leg, leg.entrants.index([entrant.pk]) + 1)
         issue_player_links(joining.club_id, [entrant.members.create(tournament=entrant.tournament, player=joining)])
         entrant.save(update_fields=["updated_at"])
         note_in(entrant.tournament, gettext_noop("Added %(name)s to %(team)s"), name=joining.name, team=str(entrant))
@@ -86,8 +91,12 @@ def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player], *, by:
             raise Refused("bad_line_up", message, "players")
         for seat, player in zip(seats, chosen, strict=True):
             seating.substitute(leg.match, seat, player)
-        leg.named_sides = sorted({*leg.named_sides, side})
-        leg.save(update_fields=["named_sides"])
+        _mark_named(leg, side)
         note_in(
             leg.fixture.tournament, gettext_noop("Lined up %(names)s"), by=by, match=leg.match_id, names=listed(players)
         )
+
+
+def _mark_named(leg: FixtureMatch, side: int) -> None:
+    leg.named_sides = sorted({*leg.named_sides, side})
+    leg.save(update_fields=["named_sides"])

@@ -6,14 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
-from clubs.models import Club, Player
+from clubs.models import Club, Player, Unsubscribed
 from clubs.services.history import note
 from clubs.services.players import save_players
-from league.models import Entrant, EntrantPlayer, Pair, TeamPlayer, Tournament
+from league.models import Entrant, EntrantPlayer, Pair, Team, TeamPlayer, Tournament
 from matches.models import Seat
 
-from .relabelling import follow_players
 from .ratings import read_again
+from .relabelling import follow_players
 
 
 @transaction.atomic
@@ -33,6 +33,9 @@ def merge_players(keep: Player, duplicate: Player) -> Player:
     for pair in Pair.objects.filter(Q(first=duplicate) | Q(second=duplicate)):
         _move_pair(pair, keep, duplicate)
     TeamPlayer.objects.filter(player=duplicate, team__roster__player=keep).delete()
+    Team.objects.filter(captain=duplicate).update(captain=keep)
+    if Unsubscribed.objects.filter(player=duplicate).exists():
+        Unsubscribed.objects.get_or_create(player=keep)
     for rows in (TeamPlayer.objects, EntrantPlayer.objects, Entrant.objects, Seat.objects):
         rows.filter(player=duplicate).update(player=keep)
     note(keep.club_id, gettext_noop("Merged %(other)s into %(name)s"), name=keep.name, other=duplicate.name)

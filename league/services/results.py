@@ -13,7 +13,7 @@ from clubs.prepared import Prepared
 from clubs.services.history import listed
 from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
-from matches.events import Event, ResultChanged, RoundReported
+from matches.events import Event, ResultChanged, RoundReported, SheetAmended
 from matches.models import Match
 from matches.services.changes import lock_group
 
@@ -34,6 +34,8 @@ def follow_match(event: Event, **signal: Any) -> None:
             tell_of_sheet(event)
     else:
         tell_of_sheet(event)
+    if isinstance(event, SheetAmended) and event.match.result:
+        _free_table(event.match)  # For its version, by which profiles learn that a finished sheet has changed.
 
 
 def _free_table(match: Match) -> None:

@@ -19,6 +19,7 @@ from .changing import check_not_closed, undecided
 from .dates import follow_calendar
 from .draws import make_draw
 from .settings import check_year
+from .standings import Standings
 from .tournaments import create_tournament, delete_tournament, finish_tournament
 
 MAX_DIVISIONS = 20
@@ -51,7 +52,7 @@ def update_season(edited: Season) -> Season:
         changed = {name for name in (*_CALENDAR, "promoted", "relegated") if vars(stored)[name] != vars(edited)[name]}
         if changed:
             check_not_closed(stored)
-        edited.closed_at = stored.closed_at
+        edited.closed_at, edited.champions = stored.closed_at, stored.champions
         edited.save()
         for division in stored.divisions.all():
             if changed.intersection(_CALENDAR):
@@ -139,9 +140,18 @@ def delete_season(season: Season) -> None:
         stored.delete()
 
 
+def note_champions(season: Season) -> None:
+    """Kept with the season, so that a club's page needn't work out years of tables."""
+    top = [row for division in season.in_order()[:1] if season.closed_at for row in Standings(division).overall]
+    season.champions = [row.entrant for row in top if row.rank == 1 and row.played]
+    season.save(update_fields=["champions"])
+
+
 def _set_closed(season: Season, closed: bool) -> None:
+    season.refresh_from_db()
     season.closed_at = timezone.now() if closed else None
     season.save(update_fields=["closed_at"])
+    note_champions(season)
     season.divisions.update(version=F("version") + 1)
     sentence = gettext_noop("Closed the season %(name)s") if closed else gettext_noop("Reopened the season %(name)s")
     note(season.club_id, sentence, name=season.name)

@@ -138,6 +138,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "matches.tasks.start_due_exhibitions": 3,
         "league.tasks.wake_rehearsals": 3,
+        "league.tasks.wake_ratings": 3,
         "clubs.tasks.send_due_jobs": 2,
         "clubs.tasks.drop_old_deliveries": 3600,
         "league.site.tasks.mail_what_is_due": 60,

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from clubs.languages import follow_club
 from clubs.models import Club, Player
 from clubs.pages import check_visible
 from league.models import Entrant, EntrantPlayer, Pair, Rating, Team, Tournament
@@ -38,6 +39,7 @@ def team(request: HttpRequest, handle: str) -> HttpResponse:
 
 def ratings(request: HttpRequest, pk: int) -> HttpResponse:
     club = get_object_or_404(Club, pk=pk)
+    follow_club(request, club.language)
     page = Paginator(public_ratings(club), RATINGS).get_page(request.GET.get("page"))
     return render(request, "league/ratings.html", {"club": club, "page": page})
 
@@ -76,6 +78,7 @@ class Names:
 def _page(
     request: HttpRequest, kind: str, subject: Subject, entrants: QuerySet[Entrant], members: Collection[Player] = ()
 ) -> HttpResponse:
+    follow_club(request, subject.club.language)
     profile = Profile(subject, public=True)
     page = Paginator(profile.results, RESULTS).get_page(request.GET.get("page"))
     partners, opponents = profile.partners[:MEETINGS], profile.opponents[:MEETINGS]

@@ -85,6 +85,7 @@ def entrant(request: HttpRequest, pk: int, entrant_id: int) -> HttpResponse:
         index = next((index for index, row in enumerate(rows) if row.entrant == entrant_id), None)
         shown = {
             "listed": ranked.roll[entrant_id],
+            "entrant": tournament.entrants.select_related("team", "pair__first", "pair__second").get(pk=entrant_id),
             "as_of": ranked.as_of,
             "every": seconds_between_polls(len(ranked.roll)),
             "place": ranked.places.get(entrant_id),

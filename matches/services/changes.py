@@ -72,6 +72,8 @@ def change_match(
                 need_group(match)
                 announce(ResultChanged(match, before))
             elif amends:
+                if before:
+                    need_group(match)
                 announce(SheetAmended(match))
             return made
 

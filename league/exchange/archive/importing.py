@@ -13,6 +13,7 @@ from clubs.models import Change, Club, Job, Membership, User
 from clubs.services.history import note
 from league.models import Tournament
 from league.services.changing import changing
+from league.services.seasons import note_champions
 from league.services.settling import rebuild
 from matches.models import Exhibition, Match
 
@@ -62,6 +63,8 @@ def _store(rows: Rows, club: Club) -> None:
     for number, tournament in rows[Tournament].items():
         with blaming(Tournament, number), changing(tournament, keep_draft=True, even_if_closed=True):
             rebuild(tournament)
+    for season in club.seasons.all():
+        note_champions(season)
     note(club.pk, gettext_noop("Imported the club from an archive"))
 
 

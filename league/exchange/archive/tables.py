@@ -57,7 +57,7 @@ TABLES = [
         left_out=dict.fromkeys(("unfolding", "unfolding_since"), "The round on show is played again from the seed."),
         ranges={"pace": (0, 60)},
     ),
-    Table(league.Season, left_out=_NAMED, json={"skipped": values.days}),
+    Table(league.Season, left_out=_NAMED | {"champions": "Read from the table again."}, json={"skipped": values.days}),
     Table(
         league.Tournament,
         left_out=_COUNTER | _NAMED | {"results_taken": _COUNTER["version"]},
@@ -113,5 +113,9 @@ LEFT_OUT: dict[Model, str] = {
     clubs.Webhook: "It holds a secret, and a copy of a club mustn't call the original's site.",
     clubs.Delivery: "Part of a webhook.",
     league.Upload: "It only waits between a preview and an import.",
+    **dict.fromkeys(
+        (league.RatingBook, league.ReadTournament, league.PlayedMatch, league.RatingStep, league.Rating),
+        "Ratings are worked out again from the matches.",
+    ),
     league.Outcome: "Rebuilt from the sheets and the desk's decisions.",
 }

@@ -56,7 +56,7 @@ class Legs:
         for (leg, _table), match in zip(self._new, matches, strict=True):
             leg.match = match
         new = FixtureMatch.objects.bulk_create([leg for leg, _table in self._new])
-        FixtureMatch.objects.bulk_update(self._unseated, ["entrants"], batch_size=200)
+        FixtureMatch.objects.bulk_update(self._unseated, ["entrants", "named_sides"], batch_size=200)
         seat([*self._unseated, *(leg for leg in new if leg.entrants)])
         for match in self._resumed:
             seating.resume(match)
@@ -73,7 +73,7 @@ class Legs:
             self._removed.append(match)
             return False
         if not same_entrants:
-            leg.entrants = judged.seated
+            leg.entrants, leg.named_sides = judged.seated, []
             self._unseated.append(leg)
         return True
 

@@ -34,6 +34,7 @@ def test_organiser_runs_a_season_from_nothing_to_the_next_one(club, desk, client
     assert (following.name, names(following)) == ("Liga 2027/28", [["A0", "A1", "B0"], ["A2", "B1"]])
     assert following.in_order()[0].name == "Liga 2027/28: Division 1"
     assert "Winner A0" in words(client.get(season.get_absolute_url()))
+    assert "Liga 2026/27 Champions: A0" in words(client.get(club.get_absolute_url()))
     assert season.get_absolute_url() in client.get(following.get_absolute_url()).text
 
 
