@@ -44,7 +44,8 @@ class Shared(Generic[Value]):
         """`refresh` is given any copy. It gives that back if it still holds, a new one, or None to keep none."""
         now = time.monotonic()
         with self._lock:
-            kept = self._kept[key] = self._kept.pop(key, None) or _Kept()
+            kept = self._kept[key] = self._kept.get(key) or _Kept()
+            self._kept.move_to_end(key)
             if len(self._kept) > self.most:
                 self._kept.popitem(last=False)
             kept.asked_at = [*kept.asked_at[1 - CROWD :], now]

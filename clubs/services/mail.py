@@ -9,6 +9,7 @@ from email.utils import parseaddr
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
@@ -72,7 +73,7 @@ def send_mail(job_id: int) -> datetime | None:
     return timezone.now() + RETRY_AFTER if waiting.exists() else None
 
 
-def _send(mail: Mail, connection: object) -> None:
+def _send(mail: Mail, connection: BaseEmailBackend) -> None:
     player, error = mail.player, ""
     # The same at every attempt, so that a mailbox can drop the twin if the worker dies between sending and noting it.
     name, domain = (

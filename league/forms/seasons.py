@@ -94,7 +94,8 @@ class NextSeasonForm(forms.Form):
     first_date = DayField(label=_("First date"))
 
     def __init__(self, *args: Any, proposal: Proposal, divisions: Sequence[Tournament], **kwargs: Any):
-        super().__init__(*args, initial={"name": proposal.name, "first_date": proposal.first_date}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial.update({"name": proposal.name, "first_date": proposal.first_date})
         self.placings, self.divisions = proposal.placings, divisions
         choices = [*enumerate((division.short_name for division in divisions), 1), (0, _("Leaves the league"))]
         for one in self.placings:

@@ -72,7 +72,7 @@ def follow_calendar(division: Tournament, old: Season, new: Season) -> None:
 def clashes(tournaments: Iterable[Tournament]) -> list[Clash]:
     """Among the fixtures that are still to be played: one venue, or one entrant, twice on a day."""
     booked: dict[tuple[date, str, int], list[Card]] = defaultdict(list)
-    names = {}
+    names: dict[int, str] = {}
     for tournament in tournaments:
         roll, zone = roll_of(tournament), tournament.club.zone
         names |= {pk: listed.name for pk, listed in roll.items()}
