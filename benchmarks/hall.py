@@ -49,3 +49,10 @@ def stamp_in(answer: Answer) -> str:
     found = re.search(r'data-stamp="(\w+)"', text_of(answer, 4000))
     assert found, "A live page has a stamp."
     return found[1]
+
+
+def family(pid: int) -> Iterator[int]:
+    yield pid
+    for task in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in task.read_text().split():
+            yield from family(int(child))

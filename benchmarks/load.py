@@ -14,7 +14,6 @@ import statistics
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,7 +22,7 @@ from urllib.parse import urlencode, urlsplit
 from matches.bots import BOTS, play_round
 from matches.engine import EXPRESS, Sheet, Table, check_round
 
-from .hall import Hall, hall, stamp_in, text_of
+from .hall import Hall, family, hall, stamp_in, text_of
 from .wire import Answer, Connection
 
 CSRF = "a" * 32
@@ -131,7 +130,7 @@ class Night:
 
     async def weigh(self) -> None:
         while True:
-            rollups = [Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in _family(self.place.server.process.pid)]
+            rollups = [Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in family(self.place.server.process.pid)]
             rss, pss = (
                 sum(int(re.findall(rf"^{name}: +(\d+)", one, re.MULTILINE)[0]) for one in rollups)
                 for name in ("Rss", "Pss")
@@ -149,13 +148,6 @@ def _as_form(report: dict[str, Any]) -> bytes:
     return urlencode(
         {"csrfmiddlewaretoken": CSRF, "do": "round", "level": "pips", "sure": "yes", **said, **pips}
     ).encode()
-
-
-def _family(pid: int) -> Iterator[int]:
-    yield pid
-    for task in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in task.read_text().split():
-            yield from _family(int(child))
 
 
 def main() -> None:

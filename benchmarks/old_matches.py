@@ -9,12 +9,13 @@ from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
-from clubs.models import Club, Player
+from clubs.models import Change, Club, Player
 from league.formats.plan import Section
 from league.models import Draw, Entrant, EntrantPlayer, Fixture, FixtureMatch, Outcome, Slot, Tournament
 from league.ranking.results import Kind
 from league.services.tournaments import create_tournament
 from matches.models import Match, Round, Seat
+from matches.services.links import issue_links
 
 TABLES, DRAWS = 20, 5
 
@@ -107,3 +108,17 @@ def _sheet(random: Random) -> tuple[list[int], list[dict[str, int]]]:
         points[hand["winner"] - 1] += hand["points"]
         hands.append(hand)
     return points, hands
+
+
+@transaction.atomic
+def add_old_paperwork(club: Club) -> None:
+    """Three private links for each match, and a line of history for each round."""
+    for group in club.match_groups.all():
+        issue_links(list(group.matches.all()))
+        rounds = Round.objects.filter(match__group=group).values_list("match", flat=True)
+        _insert_history(club, group.pk, list(rounds))
+
+
+def _insert_history(club: Club, group: int, matches: Sequence[int]) -> None:
+    line = {"sentence": "Replaced a private link", "author": "desk", "author_kind": "organiser", "group_id": group}
+    Change.objects.bulk_create(Change(club=club, match_id=match, **line) for match in matches)

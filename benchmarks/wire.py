@@ -9,6 +9,7 @@ class Answer:
     status: int
     headers: dict[str, str]
     body: bytes
+    cookies: list[str]
 
 
 class Connection:
@@ -27,7 +28,9 @@ class Connection:
         writer.write(f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\n{lines}\r\n".encode() + (body or b""))
         first, *rest = (await reader.readuntil(b"\r\n\r\n")).decode("latin-1").strip().split("\r\n")
         got = {name.lower(): value for name, _colon, value in (line.partition(": ") for line in rest)}
-        return Answer(int(first.split()[1]), got, await reader.readexactly(int(got.get("content-length", 0))))
+        content = await reader.readexactly(int(got.get("content-length", 0)))
+        cookies = [line.partition(": ")[2].strip() for line in rest if line.lower().startswith("set-cookie")]
+        return Answer(int(first.split()[1]), got, content, cookies)
 
     def close(self) -> None:
         if self._streams:

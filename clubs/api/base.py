@@ -12,7 +12,6 @@ from rest_framework import mixins, permissions, serializers, status, viewsets
 from rest_framework.response import Response
 
 from clubs.actors import Actor
-from clubs.errors import Refused
 from clubs.models import Club, Token
 from clubs.privacy import concealing
 from clubs.services.clubs import delete_unused
@@ -20,8 +19,6 @@ from clubs.services.history import acting_as
 
 from .filters import ListQuery
 from .idempotency import HEADER, answered_once
-
-MAX_LIST = 5000
 
 
 class ClubViewSet(viewsets.GenericViewSet):
@@ -111,8 +108,6 @@ class ClubViewSet(viewsets.GenericViewSet):
         """Take an object or a list of them, all or nothing, and answer in kind."""
         if not isinstance(self.request.data, list):
             return self.answer(serializer, create([self.read(serializer)])[0], status.HTTP_201_CREATED)
-        if len(self.request.data) > MAX_LIST:
-            raise Refused("too_many", _("Send at most %(most)d at a time.") % {"most": MAX_LIST})
         return self.answer(serializer, create(self.read(serializer, many=True)), status.HTTP_201_CREATED)
 
 
@@ -139,6 +134,15 @@ class OwnId(serializers.PrimaryKeyRelatedField):
 
     def get_queryset(self) -> models.QuerySet:
         return super().get_queryset().filter(**{self.club_path: self.context["club_id"]})  # type: ignore[union-attr]
+
+
+class OwnIds(serializers.ListField):
+    """DRF would look every id up before it measured the list."""
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and self.max_length and len(data) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return super().to_internal_value(data)
 
 
 @extend_schema_field({"type": "string", "format": "uri"})

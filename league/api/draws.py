@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.access import HasTokenToWrite
-from clubs.api.base import ClubViewSet, OwnId
+from clubs.api.base import ClubViewSet, OwnId, OwnIds
 from clubs.api.schema import example
 from league.formats.plan import Section
 from league.models import Draw, Entrant, Fixture
@@ -88,7 +88,7 @@ class ClockSerializer(serializers.Serializer):
 
 @example({"tables": [1, 2]})
 class SwapSerializer(serializers.Serializer):
-    entrants = serializers.ListField(
+    entrants = OwnIds(
         child=OwnId(queryset=Entrant.objects.all(), club_path="tournament__club"),
         min_length=2,
         max_length=2,

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from clubs.api.access import HasToken, HasTokenToWrite
-from clubs.api.base import ClubViewSet, OwnId
+from clubs.api.base import ClubViewSet, OwnId, OwnIds
 from clubs.api.filters import TrackedQuery, by_id
 from clubs.api.players import ByPlayer
 from clubs.api.schema import example
@@ -89,7 +89,7 @@ class OneSideSerializer(serializers.Serializer):
 
 
 class LineUpSerializer(OneSideSerializer):
-    players = serializers.ListField(child=OwnId(queryset=Player.objects.all()), max_length=2)
+    players = OwnIds(child=OwnId(queryset=Player.objects.all()), max_length=2)
 
 
 class PaperLineSerializer(serializers.Serializer):

@@ -6,7 +6,7 @@ from rest_framework import mixins, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from clubs.api.base import ClubViewSet, DeletesUnused, OwnId, PageUrl, one_or_many
+from clubs.api.base import ClubViewSet, DeletesUnused, OwnId, OwnIds, PageUrl, one_or_many
 from clubs.api.filters import NamedQuery, TrackedQuery, by_id
 from clubs.api.players import NameField
 from clubs.api.schema import example
@@ -17,7 +17,7 @@ from league.services import sides
 from league.services.rosters import edit_team
 
 
-class PlayersField(serializers.ListField):
+class PlayersField(OwnIds):
     """Players' ids in, and the ids of an object's players out."""
 
     child = OwnId(queryset=Player.objects.people())

@@ -40,9 +40,10 @@ def enter_pasted(tournament: Tournament, text: str) -> list[Entrant]:
     A name that the club knows is that player, and any other is a new one.
     """
     lock_group(tournament.group_id)
-    lines = [_read(tournament, number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if not 1 <= len(lines) <= MAX_ENTRANTS:
+    written = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if not 1 <= len(written) <= MAX_ENTRANTS:
         raise Refused("bad_list", _("Paste from 1 to %(most)d lines.") % {"most": MAX_ENTRANTS}, "names")
+    lines = [_read(tournament, number, line) for number, line in written]
     players = _players(tournament, lines)
     entering: Sequence[Player | Pair | Team]
     if tournament.entry == Tournament.Entry.PLAYER:

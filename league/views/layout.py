@@ -7,6 +7,7 @@ from itertools import groupby
 
 from django.db.models import Count
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from league.formats.plan import Section
 from league.models import Tournament
@@ -103,7 +104,7 @@ class Meeting:
     @property
     def text(self) -> str:
         if self.card.is_forfeit and self.card.legs:
-            return _("absent") if self.own.absent else _("walkover")
+            return _("absent") if self.own.absent else pgettext("a narrow cell", "walkover")
         return "" if self.own.score is None else f"{self.own.score}–{self.other.score}"
 
     @property
