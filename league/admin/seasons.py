@@ -99,9 +99,10 @@ def overview(request: HttpRequest, season: Season) -> HttpResponse:
 
 def add_division(request: HttpRequest, season: Season) -> HttpResponse:
     with told(request, _("Done.")):
-        others = season.in_order()
-        first = Tournament(format=Tournament.Format.ROUND_ROBIN, legs=2)
-        seasons.add_division(season, seasons.like(others[-1]) if others else first)
+        if others := season.in_order():
+            seasons.add_division(season, seasons.like(others[-1]), confirmation=others[-1].group.confirmation)
+        else:
+            seasons.add_division(season, Tournament(format=Tournament.Format.ROUND_ROBIN, legs=2))
     return _to_season(season)
 
 

@@ -167,9 +167,12 @@ class DeductionSerializer(serializers.ModelSerializer):
         fields = ["id", "entrant", "points", "reason", "created_at", "reversed_at"]
         read_only_fields = ["created_at", "reversed_at"]
 
+    def to_representation(self, instance: Deduction) -> dict[str, Any]:
+        return super().to_representation(instance) | {"reason": instance.shown_reason}
+
 
 class DeductionViewSet(mixins.ListModelMixin, ClubViewSet):
-    queryset = Deduction.objects.all()
+    queryset = Deduction.objects.select_related("entrant__tournament__club")
     serializer_class = DeductionSerializer
     list_query = DeductionQuery
     permission_classes = [HasTokenToWrite]

@@ -54,8 +54,8 @@ def _events(tournament: Tournament, locate: Locate, **lookups: Any) -> Iterator[
 
 def _fixture(tournament: Tournament, card: Card, start: datetime, url: str) -> Event:
     title = " – ".join(side.name or _("Not known yet") for side in card.sides)
-    is_off = card.postponed or card.is_forfeit
-    if card.postponed:
+    is_off = card.is_postponed or card.is_forfeit
+    if card.is_postponed:
         title = _("Postponed: %(fixture)s") % {"fixture": title}
     elif card.is_decided and not card.is_forfeit:
         title += f" ({'–'.join(str(side.score or 0) for side in card.sides)})"

@@ -37,6 +37,7 @@ class NightForm(forms.Form):
     def __init__(self, *args: Any, entrant: Entrant, fixture: Fixture, **kwargs: Any):
         super().__init__(*args, **kwargs)
         self.roster = {member.player_id: member.player for member in entrant.members.select_related("player")}
+        self.known = dict(self.roster)
         legs = fixture.legs.filter(discarded=False).select_related("match").prefetch_related("match__seats__player")
         self.rows = [self._add_row(leg, side_in(leg, entrant)) for leg in legs if [entrant.pk] in leg.entrants]
 
@@ -45,7 +46,10 @@ class NightForm(forms.Form):
         seats = {one: [seat for seat in match.seats.all() if match.table.side_of(seat.number) == one] for one in (1, 2)}
         opponents = [str(seat) for seat in seats[3 - side]] if 3 - side in leg.named_sides else []
         row = Row(leg, side, own_side_first(match.points, side), opponents)
-        names = {seat.player_id: str(seat) for seat in seats[side]} if not row.takes_players else self.roster
+        # Whoever played stays named, even if they have left the roster since.
+        named = {seat.player.pk: seat.player for seat in seats[side] if seat.player and side in leg.named_sides}
+        names = self.roster | named
+        self.known |= names
         for place, seat in enumerate(seats[side], 1):
             self.fields[f"player_{number}{'b' * (place > 1)}"] = forms.TypedChoiceField(
                 label=_("Player") if place == 1 else _("Partner"),
@@ -78,9 +82,13 @@ class NightForm(forms.Form):
         ]
 
     def catch_up(self) -> None:
-        """Keep what was typed, but let the next send know the scores that this page shows."""
-        seen = {name: field.initial for name, field in self.fields.items() if name.startswith("seen_")}
-        self.data = {**dict(self.data.items()), **seen}
+        """Keep what was typed. A score that wasn't touched becomes the one that stands now."""
+        self.data = data = dict(self.data.items())
+        for row in self.rows:
+            names = [f"{name}_{row.leg.number}" for name in ("ours", "theirs")]
+            is_untouched = all(data.get(name, "") == data.get(f"seen_{name}", "") for name in names)
+            for name, points in zip(names, row.standing or ("", ""), strict=True):
+                data |= dict.fromkeys((f"seen_{name}", name) if is_untouched else (f"seen_{name}",), str(points))
 
     def clean(self) -> None:
         if self.errors:
@@ -96,7 +104,7 @@ class NightForm(forms.Form):
             self.lines.append(
                 Handed(
                     number,
-                    [self.roster[pk] for pk in players or ()] if row.takes_players else (),
+                    [self.known[pk] for pk in players or ()] if row.takes_players else (),
                     None if row.is_final else score,
                     None if None in seen else seen,
                     self.cleaned_data.get(f"time_{number}", False),

@@ -86,7 +86,11 @@ class NewSeasonForm(SeasonForm):
 
 
 class CloseForm(forms.Form):
-    call_off = forms.BooleanField(label=_("Call off the fixtures that have no result"), required=False)
+    call_off = forms.BooleanField(
+        label=_("Call off the fixtures that have no result"),
+        required=False,
+        help_text=_("A night that is only partly confirmed then counts for nothing."),
+    )
 
 
 class NextSeasonForm(forms.Form):

@@ -415,6 +415,10 @@ class Migration(migrations.Migration):
                     "postponed",
                     models.BooleanField(default=False, help_text="Its date is off, and no new one has been agreed."),
                 ),
+                (
+                    "moved_by_hand",
+                    models.BooleanField(default=False, help_text="It no longer follows its season's calendar."),
+                ),
                 ("moves", models.PositiveSmallIntegerField(default=0, help_text="How often its date has changed.")),
                 (
                     "draw",

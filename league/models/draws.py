@@ -83,6 +83,7 @@ class Fixture(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.WAITING)
     starts_at = models.DateTimeField(null=True, db_index=True, help_text="Null where it has no date of its own.")
     postponed = models.BooleanField(default=False, help_text="Its date is off, and no new one has been agreed.")
+    moved_by_hand = models.BooleanField(default=False, help_text="It no longer follows its season's calendar.")
     moves = models.PositiveSmallIntegerField(default=0, help_text="How often its date has changed.")
 
     class Meta:

@@ -85,3 +85,7 @@ class Deduction(Signed):
 
     def __str__(self) -> str:
         return f"{self.points} points from entrant {self.entrant_id}"
+
+    @property
+    def shown_reason(self) -> str:
+        return self.entrant.tournament.club.players.conceal_in(self.reason)

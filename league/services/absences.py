@@ -10,6 +10,7 @@ from clubs.text import clean_reason
 from league.models import Absence, Entrant, Fixture, Tournament
 
 from .changing import changing, note_in
+from .entries import check_one_team_a_season
 from .latecomers import admit
 from .settling import settle
 
@@ -75,6 +76,7 @@ def reinstate(entrant: Entrant) -> None:
 def _end_absences(entrant: Entrant, absences: QuerySet[Absence], draw: int) -> None:
     if not absences:
         raise Conflict("not_away", _("%(name)s isn't away.") % {"name": entrant})
+    check_one_team_a_season(entrant.tournament, list(entrant.members.values_list("player", flat=True)))
     absences.filter(first_draw__gte=draw).delete()
     absences.update(last_draw=draw - 1)
     note_in(entrant.tournament, gettext_noop("Brought %(name)s back from draw %(draw)d"), name=str(entrant), draw=draw)

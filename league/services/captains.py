@@ -43,9 +43,10 @@ def hand_in(entrant: Entrant, fixture: Fixture, lines: Sequence[Handed], *, conf
     """All of it or nothing. A score that differs from the other captain's takes its place, for them to confirm."""
     with locked(entrant.tournament):
         for line in lines:
-            leg = fixture.legs.filter(number=line.number, discarded=False).select_related("match__group").first()
+            leg = fixture.legs.filter(number=line.number, discarded=False).first()
             if leg is None or [entrant.pk] not in leg.entrants:
                 raise Conflict("match_gone", _("This match is no longer part of the draw."))
+            leg.match = Match.objects.select_for_update().get(pk=leg.match_id)  # Or a table's phone could change it.
             by = Actor(ActorKind.SIDE, _("The captain of %(team)s") % {"team": entrant}, side_in(leg, entrant))
             try:
                 _line_up(leg, line, by)

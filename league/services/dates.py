@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
+from clubs.models import Mail
 from clubs.text import clean_reason, folded
 from league.models import Fixture, Season, Tournament
 
@@ -49,24 +50,29 @@ def move_fixture(fixture: Fixture, starts_at: datetime | None, *, reason: str = 
         stored = tournament.fixtures.filter(pk=fixture.pk)
         if starts_at:
             check_year(starts_at, "starts_at")
-            stored.update(starts_at=starts_at, postponed=False, moves=F("moves") + 1)
+            _set_date(stored, starts_at=starts_at, postponed=False, moved_by_hand=True)
             when = f"{starts_at.astimezone(tournament.club.zone):%Y-%m-%d %H:%M}"
             note_in(tournament, gettext_noop("Moved %(names)s to %(when)s"), when=when, **said)
         elif cards[0].is_decided:
             raise Conflict("decided_already", _("This fixture has its result, so it can't be postponed."))
         else:
-            stored.update(postponed=True, moves=F("moves") + 1)
+            _set_date(stored, postponed=True, moved_by_hand=True)
             note_in(tournament, gettext_noop("Postponed %(names)s"), **said)
         together = tournament.season.divisions.all() if tournament.season else [tournament]
         return [clash for clash in clashes(together) if fixture.pk in (card.id for card in clash.cards)]
 
 
-def follow_calendar(division: Tournament, old: Season, new: Season) -> None:
-    count = division.drawn.count()
-    unplayed = division.fixtures.filter(postponed=False).exclude(legs__match__points__isnull=False)
-    for number, (before, after) in enumerate(zip(old.nights(count), new.nights(count), strict=True), 1):
-        if before != after:
-            unplayed.filter(draw__number=number, starts_at=before).update(starts_at=after, moves=F("moves") + 1)
+def follow_calendar(division: Tournament, season: Season) -> None:
+    unplayed = division.fixtures.filter(moved_by_hand=False).exclude(legs__match__points__isnull=False)
+    for number, night in enumerate(season.nights(division.drawn.count()), 1):
+        _set_date(unplayed.filter(draw__number=number).exclude(starts_at=night), starts_at=night)
+
+
+def _set_date(fixtures: QuerySet[Fixture], **changes: object) -> None:
+    """A reminder of the old date that hasn't gone yet never goes."""
+    for pk in fixtures.values_list("pk", flat=True):
+        Mail.objects.filter(key__startswith=f"reminder/{pk}/", ended_at=None).delete()
+    fixtures.update(moves=F("moves") + 1, **changes)
 
 
 def clashes(tournaments: Iterable[Tournament]) -> list[Clash]:

@@ -1,10 +1,14 @@
 """What a league table shows beside its figures."""
 
 from dataclasses import dataclass
+from operator import itemgetter
+
+from django.utils import timezone
 
 from league.models import Tournament
 from league.ranking.promotion import Zone, zones
-from league.ranking.results import Verdict
+from league.ranking.results import Kind, Verdict
+from league.ranking.standings import Row
 
 from .standings import Standings
 
@@ -25,23 +29,31 @@ def outlooks(ranked: Standings) -> dict[int, Outlook]:
     division, season = ranked.tournament, ranked.tournament.season
     if season is None or division.status == Tournament.Status.ENTRIES:
         return {}
-    rows, levels = ranked.overall, list(season.divisions.values_list("level", flat=True))
+    rows, levels = ranked.overall, list(filter(None, season.divisions.values_list("level", flat=True)))
+    gone = {pk for pk, listed in ranked.roll.items() if listed.gone}
     zone_of = zones(
-        [row.entrant for row in rows],
-        up=season.promoted if division.level != min(filter(None, levels)) else 0,
-        down=season.relegated if division.level != max(filter(None, levels)) else 0,
-        gone=[pk for pk, listed in ranked.roll.items() if listed.gone],
+        [row.entrant for row in rows if is_one_table(ranked)],
+        up=season.promoted if division.level != min(levels) else 0,
+        down=season.relegated if division.level != max(levels) else 0,
+        gone=gone,
     )
-    in_order = division.fixtures.order_by("starts_at", "pk").values_list("pk", flat=True)
-    turn, most = {pk: index for index, pk in enumerate(in_order)}, max((row.played for row in rows), default=0)
+    dates, now = dict(division.fixtures.values_list("pk", "starts_at")), timezone.now()
+    most = max((row.played for row in rows if row.entrant not in gone), default=0)
+
+    def form(row: Row) -> list[Verdict]:
+        """Without the forfeits to come of somebody who has left."""
+        dated = sorted(((dates.get(one.fixture or 0) or now, one) for one in row.results), key=itemgetter(0))
+        return [one.verdict for day, one in dated if one.verdict and (one.kind is Kind.PLAYED or day <= now)][-FORM:]
+
     is_open = division.status == Tournament.Status.RUNNING
     return {
         row.entrant: Outlook(
-            most - row.played if is_open and not ranked.roll[row.entrant].gone else 0,
-            [one.verdict for one in sorted(row.results, key=lambda one: turn.get(one.fixture or 0, 0)) if one.verdict][
-                -FORM:
-            ],
-            zone_of.get(row.entrant),
+            most - row.played if is_open and row.entrant not in gone else 0, form(row), zone_of.get(row.entrant)
         )
         for row in rows
     }
+
+
+def is_one_table(ranked: Standings) -> bool:
+    """Groups have no order among them until their playoff is drawn."""
+    return len(ranked.tables) == 1 or bool(ranked.places)

@@ -121,8 +121,7 @@ def remove_entrant(entrant: Entrant) -> None:
 def check_may_enter(tournament: Tournament, players: Sequence[int]) -> None:
     if Player.objects.filter(pk__in=players, **({"bot": ""} if tournament.job_id else {"bot__gt": ""})).exists():
         raise Conflict("bots_apart", _("Bots play in tournaments of their own, and people in theirs."))
-    if tournament.season_id and tournament.teams:
-        _check_one_team_a_season(tournament, players)
+    check_one_team_a_season(tournament, players)
     entered = set(EntrantPlayer.objects.filter(tournament=tournament).values_list("player", flat=True))
     for player in players:
         if player in entered:
@@ -131,7 +130,9 @@ def check_may_enter(tournament: Tournament, players: Sequence[int]) -> None:
         entered.add(player)
 
 
-def _check_one_team_a_season(division: Tournament, players: Sequence[int]) -> None:
+def check_one_team_a_season(division: Tournament, players: Sequence[int]) -> None:
+    if not (division.season_id and division.teams):
+        return
     elsewhere = EntrantPlayer.objects.filter(tournament__season=division.season_id, tournament__teams=True)
     for member in elsewhere.filter(player__in=players).exclude(tournament=division):
         if member.entrant.status == "active":

@@ -52,9 +52,12 @@ def _take_turns_off(tournament: Tournament, entrant: Entrant) -> bool:
     if group is None:
         return False
     fixtures = list(rests.filter(group=group["group"]))
+    sides: dict[int | None, int] = {}
     for turn, fixture in enumerate(fixtures):
-        fixture.slots.update(side=2 - turn % 2)
-        fixture.slots.create(side=1 + turn % 2, entrant=entrant)
+        other = fixture.slots.get().entrant_id
+        sides[other] = 3 - sides[other] if other in sides else 1 + turn % 2  # They change over for a second meeting.
+        fixture.slots.update(side=3 - sides[other])
+        fixture.slots.create(side=sides[other], entrant=entrant)
     _open(tournament, fixtures)
     return True
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
-from hashlib import sha256
 
 from django.conf import settings
 from django.db import transaction
@@ -14,10 +13,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict
-from clubs.models import Link, Player
+from clubs.models import Link, Mail, Player
+from clubs.models.keys import digest_of
 from clubs.services.mail import Letter, post
 from league.models import EntrantPlayer, Fixture, Tournament
-from matches.models import Match, MatchGroup
+from matches.models import Match, MatchGroup, Round, Totals
 
 from .board import Card, cards_of
 from .changing import note_in
@@ -35,7 +35,7 @@ Readers = dict[int, list[tuple[Player, Link]]]
 
 @transaction.atomic
 def mail_links(tournament: Tournament) -> int:
-    """To everybody who hasn't been sent their present link yet."""
+    """To everybody who hasn't been sent their present link at their present address, or whose mail failed."""
     if not settings.MAIL_IS_SET_UP:
         raise Conflict("no_mail", _("Mail isn't set up here. Copy or share each link from the entrant's page."))
 
@@ -44,7 +44,12 @@ def mail_links(tournament: Tournament) -> int:
         return subject, _with(link, _("You are entered in %(tournament)s.") % {"tournament": tournament})
 
     readers = [reader for theirs in _readers(tournament).values() for reader in theirs]
-    count = post(tournament.club, (Letter(player, f"link/{link.pk}", partial(write, link)) for player, link in readers))
+    letters = [
+        Letter(player, f"link/{link.pk}/{digest_of(player.email)[:8]}", partial(write, link))
+        for player, link in readers
+    ]
+    Mail.objects.filter(key__in=[one.key for one in letters], ended_at__isnull=False).exclude(error="").delete()
+    count = post(tournament.club, letters)
     note_in(tournament, gettext_noop("Mailed private links: %(count)d"), count=count)
     return count
 
@@ -81,7 +86,11 @@ def _reminders(tournament: Tournament, card: Card, readers: Readers) -> Iterator
 
 
 def _requests(tournament: Tournament, card: Card, readers: Readers) -> Iterator[Letter]:
-    """One for a whole night, and another only if the report has changed."""
+    """One for a whole night, and another only after something more has been reported."""
+    reports = (kind.objects.filter(match__leg__fixture=card.id) for kind in (Round, Totals))
+    latest = max(time for rows in reports for time in rows.values_list("created_at", flat=True))
+    if latest > timezone.now() - ASK_AFTER:
+        return
     unconfirmed = Match.objects.filter(leg__fixture=card.id, status=Match.Status.UNCONFIRMED)
     reported_by, asked = dict(unconfirmed.values_list("pk", "ended_by")), defaultdict(list)
     for leg in card.legs:
@@ -97,7 +106,7 @@ def _requests(tournament: Tournament, card: Card, readers: Readers) -> Iterator[
 
     for entrant, scores in asked.items():
         captains = [reader for reader in readers[entrant] if reader[1].scope == Link.Scope.CAPTAIN]
-        key = f"confirm/{card.id}/{sha256(repr(scores).encode()).hexdigest()[:16]}"
+        key = f"confirm/{card.id}/{latest.timestamp()}"
         yield from (Letter(player, key, partial(write, link, scores)) for player, link in captains or readers[entrant])
 
 

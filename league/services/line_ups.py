@@ -13,6 +13,7 @@ from clubs.services.history import listed
 from league.models import Entrant, EntrantPlayer, FixtureMatch
 from matches.models import Seat
 from matches.services import seating
+from matches.services.links import live_links
 
 from .changing import changing, note_in
 from .entries import check_may_enter
@@ -67,6 +68,10 @@ def drop_player(entrant: Entrant, leaving: Player) -> None:
         gone = entrant.members.filter(player=leaving)
         links.revoke(player_links(gone.values_list("pk", flat=True)))
         gone.delete()
+        # Their page gave them their side's sheets, and each of those leads on to the next.
+        for leg in FixtureMatch.objects.filter(fixture__slots__entrant=entrant, discarded=False):
+            if [entrant.pk] in leg.entrants:
+                links.replace(live_links([leg.match_id]).filter(side=leg.entrants.index([entrant.pk]) + 1))
         for seat in Seat.objects.filter(match__group=tournament.group_id, match__started_at=None, player=leaving):
             seated, leg = set(seat.match.seats.values_list("player", flat=True)), seat.match.leg
             seating.substitute(seat.match, seat.number, next(one for one in staying if one not in seated))

@@ -17,10 +17,11 @@ from matches.services.changes import lock_group
 
 from .changing import check_not_closed, undecided
 from .dates import follow_calendar
+from .divisions import is_one_table
 from .draws import make_draw
 from .settings import check_year
 from .standings import Standings
-from .tournaments import create_tournament, delete_tournament, finish_tournament
+from .tournaments import create_tournament, delete_tournament, finish_tournament, reopen_tournament
 
 MAX_DIVISIONS = 20
 MAX_SKIPPED = 200
@@ -55,8 +56,8 @@ def update_season(edited: Season) -> Season:
         edited.closed_at, edited.champions = stored.closed_at, stored.champions
         edited.save()
         for division in stored.divisions.all():
-            if changed.intersection(_CALENDAR):
-                follow_calendar(division, stored, edited)
+            if not stored.closed_at:
+                follow_calendar(division, edited)
             division.name = division_name(edited, division.short_name)
             division.public = edited.public if edited.public != stored.public else division.public
             division.version = F("version") + 1
@@ -125,10 +126,13 @@ def close_season(season: Season, *, call_off: bool = False) -> None:
 
 
 def reopen_season(season: Season) -> None:
+    """The fixtures that were called off are on again."""
     with season_locked(season) as stored:
         if not stored.closed_at:
             raise Conflict("not_closed", _("This season isn't closed."))
         _set_closed(season, False)
+        for division in stored.divisions.filter(stopped=True):
+            reopen_tournament(division)
 
 
 def delete_season(season: Season) -> None:
@@ -142,7 +146,8 @@ def delete_season(season: Season) -> None:
 
 def note_champions(season: Season) -> None:
     """Kept with the season, so that a club's page needn't work out years of tables."""
-    top = [row for division in season.in_order()[:1] if season.closed_at for row in Standings(division).overall]
+    tables = [Standings(division) for division in season.in_order()[:1] if season.closed_at]
+    top = [row for ranked in tables if is_one_table(ranked) for row in ranked.overall]
     season.champions = [row.entrant for row in top if row.rank == 1 and row.played]
     season.save(update_fields=["champions"])
 

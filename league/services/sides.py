@@ -7,12 +7,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from clubs.errors import Refused
+from clubs.errors import Conflict, Refused
 from clubs.models import Club, Player
 from clubs.services.history import listed, note
 from clubs.text import clean_text
-from league.models import Pair, Team, TeamPlayer
+from league.models import Pair, Team, TeamPlayer, Tournament
 
+from .player_links import replace_captain_link
 from .relabelling import refresh_entrants
 
 MAX_ROSTER = 50
@@ -57,6 +58,8 @@ def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
         raise Refused("same_player", _("%(name)s is on the roster twice.") % {"name": twice[0]}, "players")
     team.name, team.venue = clean_text(name), clean_text(team.venue, field="venue", required=False)
     team.captain = team.captain if team.captain in players else None
+    if team.pk:
+        _follow_in_tournaments(team, players)
     is_relabelled = team.pk and not Team.objects.filter(pk=team.pk, name=team.name, venue=team.venue).exists()
     team.save()
     if is_relabelled:
@@ -65,3 +68,19 @@ def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
     TeamPlayer.objects.bulk_create(TeamPlayer(team=team, player=player) for player in players)
     note(team.club_id, gettext_noop("Set the roster of %(name)s: %(names)s"), name=team.name, names=listed(players))
     return team
+
+
+def _follow_in_tournaments(team: Team, players: Sequence[Player]) -> None:
+    """A season goes by the roster, so a list that is pasted for some cup mustn't change it."""
+    stored, roster = Team.objects.get(pk=team.pk), {player.pk for player in players}
+    for entrant in stored.entrants.exclude(tournament__status=Tournament.Status.FINISHED):
+        eligible = set(entrant.members.values_list("player", flat=True))
+        if (
+            (season := entrant.tournament.season)
+            and not season.closed_at
+            and roster not in (eligible, set(stored.player_ids))
+        ):
+            message = _("%(name)s plays in a season. Change its roster under Teams, or use another name here.")
+            raise Conflict("in_a_season", message % {"name": team.name}, "players")
+        if stored.captain_id not in (None, team.captain_id):
+            replace_captain_link(entrant)

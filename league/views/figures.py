@@ -145,6 +145,6 @@ def notes(ranked: Standings) -> list[str]:
             "%(name)s: %(count)d points deducted. %(reason)s",
             one.points,
         )
-        % {"name": ranked.roll[one.entrant_id].name, "count": one.points, "reason": one.reason}
+        % {"name": ranked.roll[one.entrant_id].name, "count": one.points, "reason": one.shown_reason}
         for one in ranked.deductions
     ]

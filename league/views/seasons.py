@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
 
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -12,6 +13,7 @@ from clubs.pages import check_visible, live_page, stamp
 from league.models import Season, Tournament
 from league.services.board import cards_of
 from league.services.roll import roll_of
+from matches.models import Match
 
 from .layout import by_date
 from .tournaments import standings_shown
@@ -59,7 +61,10 @@ def _page(
         around = {"before": others.filter(next=season).first(), "after": others.filter(previous=season).first()}
         return {"season": season, "club": season.club, "tab": tab, **around, **context(divisions)}
 
+    sheets = Match.objects.filter(group__tournament__season=season)
+    scores = sheets.aggregate(Sum("version")) if tab == "fixtures" else None
     current = stamp(
+        scores,
         season.pk,
         season.updated_at,
         season.club.name,

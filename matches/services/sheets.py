@@ -100,7 +100,7 @@ def void_round(match_id: int, number: int, *, by: Actor, reason: str, version: i
         live = {round_.number: round_ for round_ in match.live_rounds()}
         if number not in live:
             raise _no_such_round(number)
-        if not by.is_desk and (match.status == Match.Status.FINISHED or number != max(live)):
+        if not by.is_desk and (match.status == Match.Status.FINISHED or number != max(live) or match.live_totals()):
             raise Conflict("desk_only", _("Only the desk can change that round now."))
         _follow_clock(match, timezone.now())
         voiding = Round(match=match, number=number, revision=live[number].revision + 1, reason=clean_reason(reason))

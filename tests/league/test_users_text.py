@@ -25,7 +25,7 @@ NASTY = """=1+1"'><evil onevil=x></title></textarea>{{7}}%(a)s;,\\"""
 BROKEN = f"{NASTY}\r\nX-Evil: yes\u2028\x85"
 NOT_TYPED = {
     *("bot", "digest", "email", "ending", "fingerprint", "handle", "key", "message_id", "password", "secret"),
-    *("old_secret", "sentence", "task", "time_zone", "url", "body", "event"),
+    *("old_secret", "sentence", "task", "time_zone", "url", "body", "event", "kind"),
 }
 TEXT_IN_BODIES = ("name", "venue", "home_club", "external_id", "reason", "text", "report_id")
 

@@ -1,7 +1,11 @@
 from datetime import UTC, date, datetime, timedelta
 
+from django.utils import timezone
+
 from clubs.services.clubs import update_club
 from league.services.dates import clashes, move_fixture
+from league.services.pasting import enter_pasted
+from league.services.player_links import player_links
 from league.services.seasons import make_calendar, update_season
 from tests.pages import press, words
 from tests.seasons import Division, season_of
@@ -71,3 +75,33 @@ def test_swiss_division_takes_the_next_matchday_for_each_draw(club):
     swiss = Division(season, "A", 4, format="swiss", draws=2)
     swiss.play_out()
     assert [start.day for start in dates_of(swiss)] == [8, 15]
+
+
+def test_calendar_follows_the_season_after_the_club_changes_its_time_zone(club):
+    season, top = season_of(club, 2)
+    update_club(club, time_zone="Asia/Dhaka")
+    update_season(season)
+    assert dates_of(top)[0] == datetime(2027, 1, 8, 13, 30, tzinfo=UTC)
+
+
+def test_latecomer_hosts_and_visits_each_of_the_others(club):
+    _season, top = season_of(club, 5)
+    top.ids += [enter_pasted(top.tournament, "New: Eva, Ivo")[0].pk]
+    assert all(top.fixture(6, other) and top.fixture(other, 6) for other in range(1, 6))
+
+
+def test_postponed_fixture_that_is_played_is_on_again_in_the_feed(club, client):
+    _season, top = season_of(club, 2)
+    move_fixture(top.tournament.fixtures.first(), None)
+    top.win(1, 2)
+    assert "CANCELLED" not in client.get(f"/tournaments/{top.tournament.pk}/calendar.ics").text
+
+
+def test_players_page_moves_on_to_the_next_night_with_no_change_but_the_date(club, client, wait):
+    season, top = season_of(club, 4, first_date=timezone.now().date() + timedelta(days=1))
+    idle, *_ = (top.number(slot.entrant_id) for slot in top.tournament.fixtures.first().slots.all())
+    top.win(*(top.number(slot.entrant_id) for slot in top.tournament.fixtures.first().slots.all()))
+    page = player_links([top[idle].members.first().pk]).get().get_absolute_url()
+    assert "No match just now" in client.get(page).text
+    wait(days=8)
+    assert f"{season.nights(2)[1]:%-d %b}" in words(client.get(page))

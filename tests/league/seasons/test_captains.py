@@ -1,6 +1,8 @@
 import pytest
 
 from league.services.pasting import enter_pasted
+from matches.services.sheets import report_round, void_round
+from tests.night import link_to, side, won
 from tests.pages import press, words
 from tests.seasons import season_of
 
@@ -99,3 +101,43 @@ def test_link_opens_only_its_own_teams_nights_and_changes_with_the_captain(club,
     api.patch(team, {"captain": y})
     assert client.get(link).status_code == 410
     assert api.get(f"entrants/{top.ids[0]}/private/")["captain_link"].endswith(top.captain(1))
+
+
+def test_slip_in_one_match_does_not_undo_the_other_captains_word_on_another(top, sheet):
+    press(sheet(1), "Save", ours_1="100", theirs_1="50")
+    opened_earlier = sheet(1)
+    press(sheet(2), "Save", ours_1="100", theirs_1="50")
+    press(press(opened_earlier, "Save", ours_2="100"), "Save", theirs_2="20")
+    assert [match.points for match in matches(top)] == [[50, 100], [100, 20]]
+
+
+def test_whoever_leaves_the_roster_loses_their_links_and_stays_on_the_sheets_they_played(top, sheet, club, api, client):
+    x, y, z = ids(club, "A1x", "A1y", "A1z")
+    press(sheet(1), "Save", player_1=x, player_1b=z)
+    press(sheet(2), "Save", ours_1="100", theirs_1="50")
+    theirs = link_to(matches(top)[0], 1)
+    api.patch(f"teams/{top[1].team_id}/", {"players": [x, y]})
+    assert client.get(theirs).status_code == 410
+    press(sheet(1), "Confirm these results")
+    assert (matches(top)[0].winner, matches(top)[0].seats.get(number=3).player_id) == (2, z)
+
+
+def test_undoing_a_round_cannot_hand_a_captain_their_own_confirmation(top, sheet, refused):
+    report_round(matches(top)[0].pk, won(1, 20), by=side(1))
+    press(sheet(1), "Save", ours_1="100", theirs_1="0")
+    with refused("desk_only"):
+        void_round(matches(top)[0].pk, 1, by=side(2), reason="No")
+
+
+def test_list_that_is_pasted_for_a_cup_leaves_a_league_roster_alone(top, night, refused):
+    cup = night("knockout", 0, start=False, teams=True).tournament
+    with refused("in_a_season"):
+        enter_pasted(cup, "A1: A1y, Guest")
+    enter_pasted(cup, "A1: A1x, A1y, A1z")
+
+
+def test_team_cannot_come_back_with_a_player_who_has_moved_on(club, api):
+    _season, top, lower = season_of(club, 3, 2)
+    api.post(f"entrants/{top.ids[0]}/withdraw/", status=200)
+    api.post(f"entrants/{lower.ids[0]}/replace/", {"joining": ids(club, "A1x")[0]}, 200)
+    assert "A1x plays for B1" in api.post(f"entrants/{top.ids[0]}/reinstate/", status=409)["errors"][0]["message"]

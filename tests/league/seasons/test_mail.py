@@ -12,6 +12,7 @@ from clubs.models import Job, Mail
 from clubs.services.mail import send_mail
 from league.services.dates import move_fixture
 from league.services.letters import mail_links, mail_what_is_due
+from matches.models import Totals
 from tests.pages import press
 from tests.seasons import season_of
 
@@ -59,6 +60,7 @@ def test_reminder_goes_once_the_day_before_and_again_for_a_new_date(top, sent, w
 def test_captain_is_asked_once_to_confirm_a_whole_night(top, sent, wait, client):
     night = client.get(f"{top.captain(2)}nights/{top.fixture(1, 2).pk}/")
     press(night, "Save", ours_1="100", theirs_1="50", ours_2="20", theirs_2="100")
+    Totals.objects.update(created_at=timezone.now())
     assert not sent()
     wait(minutes=16)
     [(reader, mail)] = sent().items()
@@ -112,3 +114,19 @@ def test_without_mail_nothing_is_queued_and_the_links_are_on_the_page(top, sent,
     page = desk.get(f"/admin/league/tournament/{top.tournament.pk}/links/").text
     assert top.captain(1) in page
     assert "Mail everybody" not in page
+
+
+def test_link_goes_again_to_a_corrected_address_or_after_a_failure(top, sent, club):
+    mail_links(top.tournament)
+    sent()
+    club.players.filter(name="A1y").update(email="A1y@example.net")
+    Mail.objects.filter(player__name="A2x").update(error="The mailbox is full")
+    mail_links(top.tournament)
+    assert set(sent()) == {"A1y", "A2x"}
+
+
+def test_reminder_that_has_not_gone_is_dropped_with_its_date(top, sent, wait):
+    wait(hours=25)
+    mail_what_is_due()
+    move_fixture(top.fixture(1, 2), None)
+    assert not sent()

@@ -53,6 +53,9 @@ def test_script_does_the_same(api, public_api, night):
     assert api.post(f"{address}next/", status=409)["errors"][0]["code"] == "not_closed"
     assert api.post(f"{address}close/", status=409)["errors"][0]["code"] == "results_missing"
     api.post(f"{address}close/", {"call_off": True}, 200)
+    api.post(f"{address}reopen/", status=200)
+    assert len(api.get("matches/?status=open")["results"]) == 3
+    api.post(f"{address}close/", {"call_off": True}, 200)
     api.post(f"{address}next/", {"placings": [{"entrant": entrants[0]["id"], "goes_to": 2}]}, 400)
     assert api.post(f"{address}next/")["name"] == "Winter 2"
     assert api.post(f"{address}next/", status=409)["errors"][0]["code"] == "has_next"

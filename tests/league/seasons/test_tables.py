@@ -1,10 +1,10 @@
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
 from league.services.dates import move_fixture
 from tests.pages import press, words
-from tests.seasons import season_of
+from tests.seasons import Division, season_of
 
 
 def table(api, division, *columns):
@@ -69,5 +69,28 @@ def test_seasons_pages_make_as_many_queries_for_ten_teams_as_for_three(
 ):
     small, large = season_of(club, 3, 3)[0], season_of(other_club, 10, 10)[0]
     for season in (small, large):
-        with django_assert_num_queries({"": 19, "fixtures/": 17}[page]):
+        with django_assert_num_queries({"": 19, "fixtures/": 18}[page]):
             client.get(season.get_absolute_url() + page)
+
+
+def test_forfeits_to_come_are_neither_form_nor_a_reason_for_fixtures_in_hand(club, api):
+    _season, top = season_of(club, 4, first_date=date(2900, 1, 1))
+    api.post(f"entrants/{top.ids[3]}/withdraw/", status=200)
+    assert list(table(api, top, "in_hand", "form").values()) == [(0, [])] * 4
+
+
+def test_groups_have_no_zones_until_their_playoff_orders_them(club, api):
+    season, _top = season_of(club, 2)
+    groups = Division(season, "B", 4, format="groups_playoff", groups=2, qualifiers=1)
+    groups.draw()
+    assert set(table(api, groups, "zone").values()) == {(None,)}
+
+
+def test_reason_for_a_deduction_does_not_name_a_hidden_player(club, api, client):
+    season, top = season_of(club, 2)
+    api.patch(f"players/{club.players.get(name='A1x').pk}/", {"name": "Rosa Díaz", "hidden": True})
+    assert (
+        "Rosa" in api.post("deductions/", {"entrant": top.ids[0], "points": 1, "reason": "Fielded Rosa Díaz"})["reason"]
+    )
+    for address in (season.get_absolute_url(), "/api/v1/deductions/"):
+        assert "Fielded Hidden player" in client.get(address).text
