@@ -1,13 +1,16 @@
 FROM python:3.11-slim AS build
 WORKDIR /src
 COPY . .
-RUN python -m venv /opt/tranca && /opt/tranca/bin/pip install --no-cache-dir --constraint requirements.lock .
+# pip builds the wheel in an environment of its own, so hatchling and Babel never reach /opt/tranca. Nor does pip.
+RUN python -m venv --without-pip /opt/tranca \
+    && pip --python /opt/tranca/bin/python install --no-cache-dir --constraint requirements.lock .
 
 FROM python:3.11-slim
 COPY --from=build /opt/tranca /opt/tranca
-RUN useradd --system --home-dir /data --create-home tranca
-USER tranca
+RUN useradd --uid 10001 --home-dir /data --no-create-home --shell /usr/sbin/nologin tranca \
+    && install -d -o tranca -g tranca -m 700 /data
+USER 10001
 WORKDIR /data
-ENV PATH=/opt/tranca/bin:$PATH TRANCA_DATA_DIR=/data
+ENV PATH=/opt/tranca/bin:$PATH TRANCA_DATA_DIR=/data PYTHONUNBUFFERED=1
 EXPOSE 8000
-CMD ["tranca", "serve", "--host", "0.0.0.0"]
+CMD ["tranca", "start", "web", "--host=0.0.0.0"]

@@ -68,7 +68,7 @@ def furnish(club, *, public):
     }
     keys = {word: club.links.filter(scope=scope).first() for word, scope in LINKS.items()}
     return {
-        **{"rounds": 1, "links": 1, "sign-in": "x" * 24, "invitation": "x" * 24},
+        **{"rounds": 1, "links": 1, "sign-in": "x" * 24, "invitation": "x" * 24, "reset": "x"},
         **{word: one.pk for words, one in objects.items() for word in words.split()},
         **{word: link.key if link else "x" * 24 for word, link in keys.items()},
         **{f"{word}-handle": objects[f"{word[:-1]} {word}"].handle for word in ("players", "pairs", "teams")},

@@ -1,11 +1,24 @@
 """The Celery app: `celery -A league.site.celery worker`, and `… beat`."""
 
+import logging
 import os
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
+
+from .heartbeats import WorkerHeartbeat
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 
 app = Celery("tranca")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+app.steps["consumer"].add(WorkerHeartbeat)
+
+
+@signals.setup_logging.connect
+def keep_our_logging(**kwargs: Any) -> None:
+    """Celery adds no handlers of its own once this signal has a receiver. Its shutdown notice bypasses them all."""
+    from celery.apps import worker
+
+    vars(worker)["safe_say"] = lambda message, *_: logging.getLogger("celery").info(message)

@@ -1,11 +1,89 @@
-import logging
-import re
+"""Logs that are safe to hand to anybody. The web server's own process uses this too, so it needs no Django."""
 
-_KEY = re.compile(r"(/(?:s|t|p|c|m|u|sign-in|invitation)/)[\w-]{20,}")
+import json
+import logging
+import os
+import re
+import sys
+import threading
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+_SLASH = "(?:/|%2F)"
+_SECRETS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"({_SLASH}(?:s|t|p|c|m|u|sign-in|invitation|reset{_SLASH}[\w-]+){_SLASH})[\w-]{{20,}}",
+        r"(\btranca_)[\w-]{43,}",
+        r"(\bwhsec_)[\w+/=]+",
+        r"(?i)(\bBearer )[^\s'\"]+",
+        r"(://[^\s:/]*:)\S+(?=@)",
+        r"(?i)((?:\bpassword|[?&]key)=)[^\s&]+",
+        r"(Key \(key\)=|Failing row contains ).*",  # PostgreSQL quotes the row that broke a constraint.
+    )
+]
+_SHORTEST = 8
+"""A shorter password is hidden only inside a URL. Elsewhere it may well be an ordinary word."""
+
+
+def without_secrets(text: str) -> str:
+    for secret in _configured_secrets():
+        text = text.replace(secret, "…")
+    for pattern in _SECRETS:
+        text = pattern.sub(r"\1…", text)
+    return text
+
+
+def _configured_secrets() -> list[str]:
+    found = [os.environ.get(name, "") for name in ("TRANCA_SECRET_KEY", "TRANCA_STATUS_KEY")]
+    for name in ("DATABASE_URL", "CELERY_BROKER_URL", "TRANCA_CACHE_URL", "TRANCA_EMAIL_URL"):
+        with suppress(ValueError):
+            password = urlsplit(os.environ.get(name, "")).password or ""
+            found += [password, unquote(password)]
+    return [secret for secret in found if len(secret) >= _SHORTEST]
 
 
 class WithoutKeys(logging.Formatter):
     """An error is logged with its address, and a private link's address is its password."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return _KEY.sub(r"\1…", super().format(record))
+        return without_secrets(super().format(record))
+
+
+class JSONLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        request = getattr(record, "request", None)
+        fields = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "pid": record.process,
+            "message": record.getMessage(),
+            "method": getattr(request, "method", None),
+            "path": getattr(request, "path", None),
+            "status": getattr(record, "status_code", None),
+            "traceback": record.exc_info and self.formatException(record.exc_info),
+        }
+        return json.dumps(
+            {name: without_secrets(said) if isinstance(said, str) else said for name, said in fields.items() if said}
+        )
+
+
+def take_over_stderr() -> logging.Handler:
+    """The one handler. Warnings and uncaught errors, which Python would print as they are, go through it too."""
+    logging.captureWarnings(True)
+    if sys.excepthook is sys.__excepthook__:
+        sys.excepthook = _log_uncaught
+    if threading.excepthook is threading.__excepthook__:
+        threading.excepthook = lambda caught: _log_uncaught(caught.exc_type, caught.exc_value, caught.exc_traceback)
+    handler = logging.StreamHandler()
+    plain = WithoutKeys("%(asctime)s %(levelname)s %(name)s: %(message)s")
+    handler.setFormatter(plain if sys.stderr.isatty() else JSONLines())
+    return handler
+
+
+def _log_uncaught(*error: Any) -> None:
+    if not issubclass(error[0], KeyboardInterrupt | SystemExit):
+        logging.getLogger("tranca").critical("Uncaught %s", error[0].__name__, exc_info=error)

@@ -1,5 +1,8 @@
 from collections.abc import Callable
 
+from csp.constants import HEADER
+from csp.utils import build_policy
+from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 
@@ -36,5 +39,19 @@ def sign_changes(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         with acting_as(lambda: request.user.as_actor() if request.user.is_authenticated else None):
             return get_response(request)
+
+    return middleware
+
+
+def content_security_policy(get_response: View) -> View:
+    """django-csp's own middleware builds the policy afresh for each response. Ours has no nonce, so once will do."""
+    strict, framed = build_policy(), build_policy(replace={"frame-ancestors": None})
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        # Django's debug pages are made of inline styles and scripts.
+        if not (response.status_code >= 400 and settings.DEBUG):
+            response[HEADER] = framed if getattr(response, "xframe_options_exempt", False) else strict
+        return response
 
     return middleware

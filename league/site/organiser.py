@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.forms import AuthenticationForm
 from django.http import HttpRequest
@@ -12,6 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from clubs.models import Club, Player
 from clubs.views import in_own_language, organiser
 from league.models import Tournament
+
+from . import passwords, status
+from .throttling import remember_browser
 
 
 class OrganiserSite(admin.AdminSite):
@@ -38,11 +42,15 @@ class OrganiserSite(admin.AdminSite):
         ]
         people: Any = self.get_model_admin(Player)
         personal = [people.route("export/", players.export), people.route("anonymise/", players.anonymise)]
-        return [path("clubs/club/", include(pages)), path("clubs/player/", include(personal)), *super().get_urls()]
+        email = path("email/", self.admin_view(passwords.own_address), name="email")
+        return [path("clubs/club/", include(pages)), path("clubs/player/", include(personal)), email, *super().get_urls()]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         own = organiser(request).own_clubs().order_by("is_demo", "pk") if request.user.is_authenticated else []
         return {"has_permission": self.has_permission(request), "own_clubs": list(own)}
+
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return remember_browser(request, super().login(request, {"mail_is_set_up": settings.MAIL_IS_SET_UP}))
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         user = organiser(request)
@@ -55,13 +63,15 @@ class OrganiserSite(admin.AdminSite):
         context = {
             **self.each_context(request),
             "title": _("Tonight"),
+            "is_operator": status.is_operator(request),
+            "mail_is_set_up": settings.MAIL_IS_SET_UP,
             "demo": next((club for club in own if club.is_demo), None),
             "has_own_club": any(not club.is_demo for club in own),
             "to_score": scored.order_by("-pk"),
             "current": tournaments.exclude(status=Tournament.Status.FINISHED),
             "finished": tournaments.filter(status=Tournament.Status.FINISHED)[:6],
         }
-        return render(request, "admin/index.html", context)
+        return remember_browser(request, render(request, "admin/index.html", context))
 
     def app_index(self, request: HttpRequest, app_label: str, extra_context: dict[str, Any] | None = None) -> Any:
         return redirect("admin:index")

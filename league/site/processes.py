@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from types import TracebackType
 
 from clubs.models import Job
@@ -29,6 +30,7 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
         "--no-ws",
         "--workers-kill-timeout=2",
         "--log-level=error",
+        f"--log-config={Path(__file__).with_name('granian_logs.json')}",
     ]
     return {
         "web server": [*web, f"--host={host}", f"--port={port}", "league.site.wsgi:application"],

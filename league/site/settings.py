@@ -1,6 +1,7 @@
 """Settings for both ways to run. With no environment set, everything lives in one data folder."""
 
 import hashlib
+from datetime import timedelta
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,11 @@ try:
     WEBHOOK_ALLOW = [ip_network(one.strip()) for one in env.list("TRANCA_WEBHOOK_ALLOW", default=[])]
 except ValueError as error:
     raise ImproperlyConfigured(f"TRANCA_WEBHOOK_ALLOW takes networks such as 192.168.1.0/24: {error}") from error
+try:
+    TRUSTED_PROXIES = [ip_network(one.strip()) for one in env.list("TRANCA_TRUSTED_PROXIES", default=[])]
+except ValueError as error:
+    raise ImproperlyConfigured(f"TRANCA_TRUSTED_PROXIES takes networks such as 172.16.0.0/12: {error}") from error
+STATUS_KEY = env.str("TRANCA_STATUS_KEY", "")
 
 INSTALLED_APPS = [
     "league.site",
@@ -45,18 +51,21 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
     "corsheaders",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "league.site.proxies.believe_trusted_proxies",
     "league.site.crowd.share_public_pages",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
+    "league.site.middleware.content_security_policy",
     "league.site.language.speak_readers_language",
     "league.site.middleware.refuse_nul_in_address",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -67,6 +76,7 @@ MIDDLEWARE = [
     "league.site.middleware.conceal_hidden_players",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "league.site.urls"
 
@@ -111,9 +121,44 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")
 ]
+PASSWORD_RESET_TIMEOUT = 3600
+AUTHENTICATION_BACKENDS = ["league.site.throttling.Backend"]
+# Wrong passwords are counted in the database, which every web process shares even while Redis is away.
+AXES_FAILURE_LIMIT = env.int("TRANCA_SIGN_IN_ATTEMPTS", 10)
+if AXES_FAILURE_LIMIT < 1:
+    raise ImproperlyConfigured("TRANCA_SIGN_IN_ATTEMPTS must be 1 or more, or nobody could sign in.")
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "league.site.throttling.counted_name"
+AXES_CLIENT_IP_CALLABLE = "league.site.proxies.caller_of"
+AXES_LOCKOUT_CALLABLE = "league.site.throttling.locked_out"
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 LOGOUT_REDIRECT_URL = "home"
+if urlsplit(PUBLIC_URL).scheme == "https":
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # HSTS preloading lets anybody have the domain built into browsers. Only the domain's owner may agree to that.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'none'"],
+        "script-src": ["'self'"],
+        "style-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "connect-src": ["'self'"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
 CSRF_TRUSTED_ORIGINS = [SITE_URL]  # Behind a proxy that ends TLS, the browser's origin isn't the one we see.
 CSRF_FAILURE_VIEW = "league.site.views.csrf_failure"
 
@@ -132,7 +177,7 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # What is due lives in the database, so beat keeps no state.
+CELERY_BEAT_SCHEDULER = "league.site.heartbeats:Scheduler"  # What is due lives in the database: beat keeps no state.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds * 10}}
     for task, seconds in {
@@ -158,6 +203,11 @@ if _CACHE_URL:
         "KEY_PREFIX": f"tranca-{hashlib.sha256(f'cache{SECRET_KEY}'.encode()).hexdigest()[:8]}",
         "OPTIONS": {"socket_connect_timeout": 0.2, "socket_timeout": 0.2},
     }
+CACHES["heartbeats"] = (
+    CACHES["default"] | {"OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2}}
+    if _CACHE_URL
+    else {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": DATA_DIR / "heartbeats"}
+)
 
 RATE_LIMIT_TOKEN = env.int("TRANCA_RATE_LIMIT_TOKEN", 60_000)
 RATE_LIMIT_ADDRESS = env.int("TRANCA_RATE_LIMIT_ADDRESS", 120_000)
@@ -205,15 +255,13 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {"class": "league.site.logs.WithoutKeys", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
-    },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"()": "league.site.logs.take_over_stderr"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # A refused round or a wrong address is no news to the operator.
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},  # Nor is a mistyped password.
     },
 }

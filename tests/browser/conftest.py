@@ -7,6 +7,8 @@ from tests.server import QUIET_CHROMIUM, Script, Server, installation
 
 HOST = "hall.test"
 """Not localhost, so that pages get no secure context: just as on a hall's Wi-Fi."""
+REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) => console.error(
+    `CSP violation at ${location}: ${event.effectiveDirective} blocked ${event.blockedURI}`), true)"""
 
 expect.set_options(timeout=20_000)
 
@@ -31,11 +33,13 @@ def browser():
 
 @pytest.fixture
 def visit(browser, server):
-    """Open an address on a device of its own. A script error, or a request to another host, fails the test."""
+    """Open an address on a device of its own. A script error, a CSP violation or another host fails the test."""
     contexts, faults, base = [], [], f"http://{HOST}:{server.port}"
 
     def open_page(address, width=360, **options):
         contexts.append(browser.new_context(base_url=base, viewport={"width": width, "height": 740}, **options))
+        contexts[-1].add_init_script(REPORT_VIOLATIONS)
+        contexts[-1].on("console", lambda said: said.text.startswith("CSP violation") and faults.append(said.text))
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("request", lambda request: request.url.startswith((base, "data:")) or faults.append(request.url))

@@ -17,7 +17,7 @@ def test_first_link_leads_to_naming_a_club_and_choosing_a_password(db, client):
     assert client.get(make_sign_in_path(installation().owner)).url == "/welcome/"
     client.post("/welcome/", {"name": "El Patio", "time_zone": "America/Santo_Domingo", **CREDENTIALS})
     assert client.get("/admin/").status_code == 200
-    assert Client().login(**CREDENTIALS)
+    assert Client().post("/admin/login/", CREDENTIALS).status_code == 302
     assert User.objects.get().clubs.get().name == "El Patio"
 
 

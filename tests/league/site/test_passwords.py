@@ -1,0 +1,106 @@
+import re
+from datetime import datetime, timedelta
+from unittest.mock import patch
+
+import pytest
+from django.contrib.auth.tokens import default_token_generator
+from django.core.management import CommandError, call_command
+from django.test import Client
+from kombu.exceptions import OperationalError
+
+from clubs.services.accounts import installation
+from league.site import passwords, tasks
+
+OLD, NEW = "doble-seis-66", "la-tranca-00"
+
+
+@pytest.fixture
+def rosa(club, settings, monkeypatch):
+    settings.MAIL_IS_SET_UP, settings.SITE_URL = True, "https://domino.example"
+    settings.CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "reset"}}
+    passwords.cache.clear()
+    monkeypatch.setattr(passwords, "_ask_worker", lambda address: tasks.mail_reset_links(address, "en-gb"))
+    user = club.organisers.get()
+    user.username, user.email = "rosa", "rosa@example.org"
+    user.set_password(OLD)
+    user.save()
+    return user
+
+
+def ask(address="Rosa@example.org", **client):
+    return Client(**client).post("/reset/", {"email": address}, follow=True)
+
+
+def choose(link, password=NEW):
+    client = Client()
+    if (opened := client.get(link)).status_code != 302:
+        return opened
+    return client.post(opened.url, {"new_password1": password, "new_password2": password}, follow=True)
+
+
+def printed(capsys, *arguments):
+    call_command("reset_password", *arguments)
+    return capsys.readouterr().out.strip()
+
+
+def test_the_mailed_link_ignores_the_host_header_and_works_once(rosa, desk, mailoutbox):
+    ask(HTTP_HOST="elsewhere.example")
+    (mail,) = mailoutbox
+    link = re.search(r"https://domino.example/reset/\S+", mail.body)[0]
+    assert mail.to == ["rosa@example.org"]
+    assert desk.get("/admin/").status_code == 200
+    assert "too short" in choose(link, "a1").text
+    assert choose(link).request["PATH_INFO"] == "/admin/"
+    rosa.refresh_from_db()
+    assert rosa.check_password(NEW)
+    assert choose(link).status_code == 410
+    assert desk.get("/admin/").status_code == 302
+
+
+def test_the_answer_is_the_same_for_an_address_that_nobody_has(rosa, mailoutbox):
+    known, unknown = (re.sub(r'value="\w{64}"', "", ask(one).text) for one in (rosa.email, "nobody@example.org"))
+    assert known == unknown
+    assert "on its way" in known
+    assert len(mailoutbox) == 1
+
+
+def test_a_mailbox_cannot_be_flooded_and_a_caller_cannot_go_on_asking(rosa, mailoutbox, monkeypatch):
+    monkeypatch.setattr(passwords, "ASKS_A_CALLER", 5)
+    assert [ask().status_code for _ in range(6)] == [200] * 5 + [429]
+    assert ask(REMOTE_ADDR="203.0.113.5").status_code == 200
+    assert len(mailoutbox) == 3
+
+
+def test_with_the_broker_away_the_page_says_so(rosa):
+    with patch.object(passwords, "_ask_worker", side_effect=OperationalError):
+        answer = ask()
+    assert (answer.status_code, 'value="Rosa@example.org"' in answer.text) == (503, True)
+
+
+def test_without_mail_there_is_only_the_command(rosa, settings, client, capsys):
+    assert "/reset/" in client.get("/admin/login/").text
+    settings.MAIL_IS_SET_UP = False
+    assert "/reset/" not in client.get("/admin/login/").text
+    assert ask().status_code == 404
+    assert choose(printed(capsys, "Rosa")).request["PATH_INFO"] == "/admin/"
+    with pytest.raises(CommandError, match="Nobody signs in as 'eva'"):
+        printed(capsys, "eva")
+
+
+def test_a_link_lasts_an_hour(rosa, capsys):
+    link = printed(capsys, "rosa")
+    with patch.object(default_token_generator, "_now", return_value=datetime.now() + timedelta(minutes=61)):
+        assert choose(link).status_code == 410
+    assert choose("/reset/x/y/").status_code == 410
+
+
+def test_the_command_lets_a_new_servers_owner_in(db, client, capsys):
+    assert client.get(printed(capsys)).url == "/welcome/"
+    assert client.session["_auth_user_id"] == str(installation().owner_id)
+
+
+def test_an_organiser_needs_the_password_to_change_the_address(rosa, desk):
+    assert "That isn&#x27;t your password" in desk.post("/admin/email/", {"email": "x@x.org", "password": "no"}).text
+    assert "rosa@example.org" in desk.get("/admin/email/").text
+    desk.post("/admin/email/", {"email": "new@example.org", "password": OLD})
+    assert "new@example.org" in desk.get("/admin/email/").text
