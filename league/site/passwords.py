@@ -47,7 +47,8 @@ class OwnAddressForm(AddressForm):
     )
 
     def __init__(self, *args: Any, user: User, **kwargs: Any):
-        super().__init__(*args, initial={"email": user.email}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial["email"] = user.email
         self.user = user
         self.fields["email"].required = False
         if not user.has_usable_password():
