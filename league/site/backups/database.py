@@ -1,0 +1,82 @@
+"""The database as it stands, whichever version of Tranca made it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.apps import apps
+from django.db import DatabaseError, connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from clubs.errors import Refused
+
+MIGRATIONS = "django_migrations"
+SESSIONS = "django_session"
+
+
+def sqlite_file() -> Path | None:
+    return Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
+
+
+def quoted(name: str) -> str:
+    return connection.ops.quote_name(name)
+
+
+def applied_migrations() -> list[tuple[str, str]]:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def own_tables() -> list[str]:
+    """Tranca's, of any version, and none that somebody else keeps in the same database."""
+    known = {MIGRATIONS, *(model._meta.db_table for model in apps.get_models(include_auto_created=True))}
+    prefixes = tuple({f"{app}_" for app, _name in applied_migrations()})
+    return [name for name in connection.introspection.table_names() if name in known or name.startswith(prefixes)]
+
+
+def has_data() -> bool:
+    """Everything belongs to a club. Without one there is only the account that `serve` makes by itself."""
+    if "clubs_club" not in connection.introspection.table_names():
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM clubs_club LIMIT 1")
+        return cursor.fetchone() is not None
+
+
+def last_ids() -> dict[str, int]:
+    """The highest id that each table has ever given out."""
+    tables = own_tables()
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            given = dict(cursor.execute("SELECT name, seq FROM sqlite_sequence").fetchall()) if tables else {}
+            return {table: given.get(table, 0) for table in tables}
+        found = dict.fromkeys(tables, 0)
+        for table in tables:
+            for sequence in connection.introspection.get_sequences(cursor, table):
+                cursor.execute(f"SELECT last_value - (NOT is_called)::int FROM {quoted(sequence['name'])}")
+                [found[table]] = cursor.fetchone()
+        return found
+
+
+def skip_ids(used: Mapping[str, int]) -> None:
+    """Never give these ids out again: a link to a row that has gone must not open somebody else's."""
+    with connection.cursor() as cursor:
+        for table, last in last_ids().items():
+            if used.get(table, 0) <= last:
+                continue
+            if connection.vendor == "sqlite":
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+                cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, used[table]])
+            else:
+                for sequence in connection.introspection.get_sequences(cursor, table):
+                    cursor.execute("SELECT setval(%s, %s)", [quoted(sequence["name"]), used[table]])
+
+
+@contextmanager
+def failures_refused(sentence: str) -> Iterator[None]:
+    """Say what failed in one line, with the cause that the disk or the database gave."""
+    try:
+        yield
+    except OSError as error:
+        raise Refused("disk_failed", f"{sentence}: {error.strerror or error}.") from error
+    except DatabaseError as error:
+        raise Refused("database_failed", f"{sentence}: {' '.join(str(error).split()).rstrip('.')}.") from error

@@ -1,0 +1,101 @@
+"""Putting a backup in the database's place, in one transaction. Both databases can roll a change of schema back."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.core.management.commands import migrate
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.state import ProjectState
+
+from clubs.errors import Refused
+
+from . import database
+from .contents import Table, reader_of
+from .reading import Backup
+
+BATCH = 500
+
+Columns = Mapping[str, Any]
+"""A table's fields, by the names of their columns."""
+
+
+def load(backup: Backup) -> None:
+    """Migrate to where the backup was made, put its rows in, and migrate on."""
+    # SQLite changes a schema only with its foreign keys off, and can't turn them off within a transaction.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        used = database.last_ids()
+        for table in backup.manifest.tables:
+            used[table.name] = max(table.last_id, used.get(table.name, 0))
+        _drop_tables()
+        tables = _tables_of(_migrate_to(backup.migrations))
+        _check_fit(backup, tables)
+        for table in backup.manifest.tables:
+            _fill(backup, table, tables[table.name])
+        connection.check_constraints()
+        database.skip_ids(used)
+        call_command(_MigrateOn(), verbosity=0, interactive=False, skip_checks=True)
+        database.skip_ids(used)  # SQLite forgets them when a migration remakes a table.
+
+
+class _MigrateOn(migrate.Command):
+    def migration_progress_callback(self, *args: Any, **options: Any) -> None:
+        """PostgreSQL won't alter a table while checks of the last migration's rows are waiting."""
+        if connection.vendor == "postgresql":
+            connection.check_constraints()
+
+
+def _drop_tables() -> None:
+    tables = [database.quoted(name) for name in database.own_tables()]
+    with connection.cursor() as cursor:
+        # PostgreSQL drops tables that refer to each other only together, and SQLite drops one at a time.
+        for names in [", ".join(tables)] if tables and connection.vendor == "postgresql" else tables:
+            cursor.execute(f"DROP TABLE {names}")
+
+
+def _migrate_to(applied: list[tuple[str, str]]) -> ProjectState:
+    executor = MigrationExecutor(connection, _MigrateOn().migration_progress_callback)
+    executor.loader = MigrationLoader(connection, replace_migrations=False)  # A backup may be from before a squash.
+    graph = executor.loader.graph
+    in_order = dict.fromkeys(key for leaf in graph.leaf_nodes() for key in graph.forwards_plan(leaf))
+    plan = [(graph.nodes[key], False) for key in in_order if key in applied and not graph.nodes[key].replaces]
+    return executor.migrate([], plan)
+
+
+def _tables_of(state: ProjectState) -> dict[str, Columns]:
+    return {
+        model._meta.db_table: {field.column: field for field in model._meta.local_concrete_fields}
+        for model in state.apps.get_models(include_auto_created=True)
+        if model._meta.managed and not model._meta.proxy and model._meta.db_table != database.SESSIONS
+    }
+
+
+def _check_fit(backup: Backup, tables: Mapping[str, Columns]) -> None:
+    held = {table.name: set(table.columns) for table in backup.manifest.tables}
+    for name in sorted({*held, *tables}):
+        if held.get(name) != set(tables.get(name, ())):
+            message = f"{backup.path} is from another build of Tranca: its table {name} isn't what its migrations make."
+            raise Refused("other_build", message)
+
+
+def _fill(backup: Backup, table: Table, columns: Columns) -> None:
+    stored = [column for column in table.columns if not columns[column].generated]
+    name, names = database.quoted(table.name), ", ".join(map(database.quoted, stored))
+    rows = _rows(backup, table, [columns[column] for column in stored])
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {name}")  # Whatever a migration put there is in the backup too.
+        while batch := list(islice(rows, BATCH)):
+            cursor.executemany(f"INSERT INTO {name} ({names}) VALUES ({', '.join(['%s'] * len(stored))})", batch)
+
+
+def _rows(backup: Backup, table: Table, fields: list[Any]) -> Iterator[list[Any]]:
+    readers = [(table.columns.index(field.column), reader_of(field)) for field in fields]
+    try:
+        for row in backup.rows(table):
+            yield [read(row[at]) if read and row[at] is not None else row[at] for at, read in readers]
+    except (ValueError, TypeError, LookupError, ValidationError) as error:
+        raise Refused("damaged", f"{backup.path} is damaged: a row of {table.name} can't be read.") from error

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.apps import apps
+from django.core.management import CommandError
+from django.core.management.commands import migrate
+from django.db.models.signals import pre_migrate
+
+from clubs.errors import Refused
+from league.site.backups import database, keeping
+
+
+class Command(migrate.Command):
+    help = "Bring the database up to date. On SQLite, its data is backed up first."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        # Django sends this once for each app, and only when it has a plan that it is about to follow.
+        sender = apps.get_app_config("clubs")
+        self.used_ids: dict[str, int] = {}
+        pre_migrate.connect(self._back_up, sender)
+        try:
+            super().handle(*args, **options)
+        finally:
+            pre_migrate.disconnect(self._back_up, sender)
+        if self.used_ids:
+            database.skip_ids(self.used_ids)  # SQLite forgets them when a migration remakes a table.
+
+    def _back_up(self, plan: list[Any], **signal: Any) -> None:
+        if not (plan and database.sqlite_file() and database.has_data()):
+            return
+        try:
+            path = keeping.keep_backup(keeping.Occasion.MIGRATION)
+        except Refused as refused:
+            raise CommandError(f"The database wasn't migrated, because it needs a backup first. {refused}") from refused
+        self.stderr.write(f"Before migrating, the database was backed up to {path}", style_func=str)
+        self.used_ids = database.last_ids()

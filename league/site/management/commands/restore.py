@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from clubs.management.base import DataCommand
+from league.site.backups.restoring import restore
+
+
+class Command(DataCommand):
+    help = "Put a backup in place of the whole installation. Stop Tranca first."
+    works_alone = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--force", action="store_true", help="Replace the data that is here, and keep a copy.")
+
+    def handle(self, *args: Any, file: Path, force: bool, **options: Any) -> None:
+        restored = restore(file, overwrite=force)
+        self.stdout.write(f"Restored the backup of {restored.manifest.made_at} ({restored.manifest}).")
+        if restored.safety_copy:
+            self.stdout.write(f"What was here before is in {restored.safety_copy}")
