@@ -68,7 +68,7 @@ def _migrate_to(applied: list[tuple[str, str]]) -> ProjectState:
 
 def _tables_of(state: ProjectState) -> dict[str, Columns]:
     return {
-        model._meta.db_table: {field.column: field for field in model._meta.local_concrete_fields}
+        model._meta.db_table: {str(field.column): field for field in model._meta.local_concrete_fields}
         for model in state.apps.get_models(include_auto_created=True)
         if model._meta.managed and not model._meta.proxy and model._meta.db_table != database.SESSIONS
     }

@@ -110,7 +110,7 @@ def test_running_laptop_backs_its_draw_up_and_the_link_and_token_work_elsewhere(
         cup = script.call("tournaments/", {"name": "Cup", "format": "knockout", "players": 2, "pairs": False})
         for name in ("Ana", "Luis"):
             player = script.call("players/", {"name": name})
-            script.call(f"tournaments/{cup['id']}/entrants/", {"players": [player["id"]]})
+            script.call(f"tournaments/{cup['id']}/entrants/", {"player": player["id"]})
         script.call(f"tournaments/{cup['id']}/draws/", {})
         [kept] = wait_for(lambda: list((tmp_path / "laptop" / "backups").glob("*-after-draw.tranca-backup")))
         assert "matches: 1" in run(first.environment, "backup", tmp_path / "by-hand")
