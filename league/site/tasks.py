@@ -4,12 +4,18 @@ from django.utils import translation
 from clubs.services import passwords, replays
 from league.services import letters
 
+from .backups.draws import back_up_new_draws_aside
 from .broker import purge_consumed
 
 
 @shared_task
 def purge_consumed_messages() -> None:
     purge_consumed()
+
+
+@shared_task
+def back_up_new_draws() -> None:
+    back_up_new_draws_aside()
 
 
 @shared_task

@@ -1,22 +1,20 @@
 """Writing a club out. Each table's rows are numbered from 1, in the order of their primary keys."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
-from django.db import connection
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
 from clubs.models import Club
+from clubs.services.snapshots import snapshot
 
 from .declaring import Model, Table, renumbered
 from .tables import FORMAT, TABLES, VERSION
 
 Numbers = Mapping[Model, Mapping[int, int]]
 
-_BEGIN = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), sort_keys=True, default=lambda when: when.isoformat()
 )
@@ -24,7 +22,7 @@ _ENCODER = json.JSONEncoder(
 
 def export_club(club: Club) -> bytes:
     """One row to a line, so that two archives can be compared with `diff`."""
-    with _snapshot():
+    with snapshot():
         stored = {table: list(table.of_club(club.pk).values("pk", *table.fields)) for table in TABLES}
     numbers: dict[Model, dict[int, int]] = {}
     for table in TABLES:
@@ -40,23 +38,6 @@ def export_club(club: Club) -> bytes:
 def download(club: Club) -> HttpResponse:
     disposition = content_disposition_header(True, f"{club.name.replace('/', '-')}.tranca.json")
     return HttpResponse(export_club(club), "application/json", headers={"Content-Disposition": disposition or ""})
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every query sees one moment, and no writer waits. A caller's own transaction is left as it is.
-
-    `atomic` won't do: on SQLite it takes the write lock, and on PostgreSQL each query sees newer commits.
-    """
-    if connection.in_atomic_block:
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute(_BEGIN[connection.vendor])
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def _is_orphan(table: Table, row: Mapping[str, Any], numbers: Numbers) -> bool:
