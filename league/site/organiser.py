@@ -43,7 +43,12 @@ class OrganiserSite(admin.AdminSite):
         people: Any = self.get_model_admin(Player)
         personal = [people.route("export/", players.export), people.route("anonymise/", players.anonymise)]
         email = path("email/", self.admin_view(passwords.own_address), name="email")
-        return [path("clubs/club/", include(pages)), path("clubs/player/", include(personal)), email, *super().get_urls()]
+        return [
+            path("clubs/club/", include(pages)),
+            path("clubs/player/", include(personal)),
+            email,
+            *super().get_urls(),
+        ]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         own = organiser(request).own_clubs().order_by("is_demo", "pk") if request.user.is_authenticated else []

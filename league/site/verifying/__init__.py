@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from .ratings import rating_differences
 from .sheets import sheet_differences
 from .tournaments import tournament_differences
 
-CHECKS: list[Callable[[], Iterator[str]]] = [sheet_differences, tournament_differences]
+CHECKS: list[Callable[[], Iterator[str]]] = [sheet_differences, tournament_differences, rating_differences]
 """Each rests on those before it, so the first difference is the likeliest cause of the rest."""
 
 

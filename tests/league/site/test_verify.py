@@ -5,7 +5,8 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 
 from league.exchange.archive import export_club
-from league.models import Fixture, Outcome, Slot, Tournament
+from league.models import Fixture, Outcome, Rating, Slot, Tournament
+from league.services.ratings import update_ratings
 from league.services.seasons import close_season
 from league.site.verifying import differences
 from matches.models import Match, Round
@@ -90,3 +91,12 @@ def test_closed_season_is_checked_too(club):
     first(Outcome).update(points_against=F("points_against") + 1)
     [line] = differences()
     assert "has points_against" in line
+
+
+def test_rating_that_is_not_what_its_matches_give_is_found(club, night):
+    night("round_robin", 3).play_out()
+    update_ratings(club)
+    assert list(differences()) == []
+    Rating.objects.filter(pk=club.players.first().pk).update(rating=2000)
+    [line] = differences()
+    assert "the rating is 2000.0" in line
