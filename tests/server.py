@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import resource
 import secrets
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -36,6 +37,20 @@ def wait_for(condition, seconds=90):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.2)
     return found
+
+
+def descendants(pid):
+    """The command line of each process below this one, by its id."""
+    listed = subprocess.run(["ps", "-Awwo", "pid=,ppid=,args="], capture_output=True, text=True).stdout
+    rows, found, parents = [line.split(None, 2) for line in listed.splitlines()], {}, {pid}
+    while children := {int(row[0]): row[-1] for row in rows if int(row[1]) in parents}:
+        found, parents = found | children, set(children)
+    return found
+
+
+def is_alive(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
 
 
 @contextmanager
@@ -79,6 +94,24 @@ class Server:
     def __exit__(self, *error):
         self.process.send_signal(signal.SIGINT)
         self.process.communicate(timeout=30)
+
+    def pids(self, word):
+        """Its processes with this word in their command, parents first, without the shells that watch over them."""
+        below = descendants(self.process.pid)
+        return [pid for pid, command in below.items() if word in command and not command.startswith("/bin/sh")]
+
+    @contextmanager
+    def disk_full(self):
+        """None of its processes can write to a file. Linux only."""
+        pids, (_, most) = [self.process.pid, *descendants(self.process.pid)], resource.getrlimit(resource.RLIMIT_FSIZE)
+        for pid in pids:
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, most))
+        try:
+            yield
+        finally:
+            for pid in [self.process.pid, *descendants(self.process.pid)]:
+                with suppress(ProcessLookupError):
+                    resource.prlimit(pid, resource.RLIMIT_FSIZE, (most, most))
 
     def run(self, *arguments):
         return subprocess.run([self.command, *arguments], env=self.environment, capture_output=True, text=True, cwd="/")

@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 
 from celery import current_app
 from django.conf import settings
-from django.db import OperationalError
+from django.db import InterfaceError, OperationalError
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext_noop
+from kombu.exceptions import OperationalError as BrokerAway
 
 from clubs.models import Job
 
@@ -28,7 +29,12 @@ def send_due_jobs() -> None:
             why = gettext_noop("The worker stopped at every attempt.")
             untouched.update(status=Job.Status.FAILED, send_at=None, error=why)
         elif untouched.update(status=Job.Status.PENDING, send_at=now + RESEND_AFTER):
-            current_app.send_task(job.task, args=[job.pk], queue=job.queue)
+            try:
+                current_app.send_task(job.task, args=[job.pk], queue=job.queue)
+            except BrokerAway as error:
+                logger.warning("Jobs wait, because the broker can't be reached: %s", error)
+                Job.objects.filter(pk=job.pk, send_at=now + RESEND_AFTER).update(send_at=job.send_at)
+                return
 
 
 def run_job(job_id: int, work: Callable[[], datetime | None]) -> None:
@@ -42,7 +48,7 @@ def run_job(job_id: int, work: Callable[[], datetime | None]) -> None:
         return
     try:
         again_at = work()
-    except OperationalError:
+    except (OperationalError, InterfaceError):
         logger.exception("Job %s lost the database, and is left to be sent again", job_id)
     except Exception as error:
         logger.exception("Job %s failed", job_id)

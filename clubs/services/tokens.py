@@ -1,6 +1,8 @@
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
+from django.db import OperationalError
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -28,7 +30,8 @@ def find_token(secret: str) -> Token | None:
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > timedelta(minutes=1)):
         token.last_used_at = now
-        token.save(update_fields=["last_used_at"])
+        with suppress(OperationalError):  # A full disk can still be read.
+            token.save(update_fields=["last_used_at"])
     return token
 
 

@@ -1,5 +1,7 @@
 """The readiness check, and what any address answers when something is wrong."""
 
+import sys
+
 from django.core.exceptions import RequestDataTooBig
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -8,6 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from clubs.models import Club
+
+from .unsaved import outage_answer
 
 
 @never_cache
@@ -20,6 +24,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if answer := outage_answer(request, exception):  # Django calls a session that it couldn't save a bad request.
+        return answer
     if isinstance(exception, RequestDataTooBig):
         advice = _("A form takes 2.5 MB of text at most. To import more, save it as a file and choose that.")
         return _problem(request, 400, "too_large", _("That is too much text"), advice)
@@ -43,6 +49,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if answer := outage_answer(request, sys.exception()):  # In a middleware, where `AnswerOutages` can't see it.
+        return answer
     return _problem(request, 500, "server_error", _("Something went wrong on the server"), _("Try again in a moment."))
 
 

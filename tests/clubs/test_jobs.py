@@ -2,6 +2,7 @@ from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
 from clubs.models import Job
 from clubs.services import jobs
@@ -24,6 +25,13 @@ def test_job_is_sent_once_and_again_if_nobody_claims_it(job, broker):
     broker.assert_called_once_with("some.task", args=[job.pk], queue="bots")
     Job.objects.update(send_at=timezone.now())
     jobs.send_due_jobs()
+    assert broker.call_count == 2
+
+
+def test_job_stays_due_while_the_broker_is_away(job, broker):
+    broker.side_effect = [OperationalError("Connection refused"), None]
+    for _ in range(3):
+        jobs.send_due_jobs()
     assert broker.call_count == 2
 
 

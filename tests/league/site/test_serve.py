@@ -1,19 +1,8 @@
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.server import Server, installation, wait_for
-
-
-def descendants(pid):
-    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
-    return [int(child) for child in children] + [below for child in children for below in descendants(child)]
-
-
-def is_alive(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return bool(state) and not state.startswith("Z")
+from tests.server import Server, descendants, installation, is_alive, wait_for
 
 
 @pytest.fixture

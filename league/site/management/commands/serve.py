@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import threading
+from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
@@ -18,7 +19,7 @@ from clubs.services.accounts import installation, make_sign_in_path
 from league.services.demo import ensure_demo
 from league.site.broker import prepare_broker
 from league.site.data_folder import remember_address
-from league.site.processes import Processes, commands
+from league.site.processes import KeepsDying, Processes, commands
 
 
 class Command(DatabaseCommand):
@@ -40,7 +41,7 @@ class Command(DatabaseCommand):
         try:
             prepare_broker()
         except OperationalError as error:
-            raise CommandError(f"Can't reach the broker named by CELERY_BROKER_URL: {error}") from error
+            self._say(f"Can't reach the broker named by CELERY_BROKER_URL, so jobs wait until it is back: {error}")
         if demo:
             ensure_demo()
         sign_in_path = make_sign_in_path(installation().owner)
@@ -53,13 +54,15 @@ class Command(DatabaseCommand):
         # Phones on a venue's network use whatever address this machine was given, which we can't know.
         any_host = everywhere and not os.environ.get("TRANCA_ALLOWED_HOSTS")
 
-        with Processes({"TRANCA_ALLOWED_HOSTS": "*"} if any_host else {}) as processes:
+        with Processes({"TRANCA_ALLOWED_HOSTS": "*"} if any_host else {}, self._say) as processes:
             for name, command in commands(self.ip, port).items():
                 processes.start(name, command)
             ready = False
-            while not self.stopping.wait(0.5 if ready else 0.1):
-                if stopped := processes.first_stopped():
-                    raise CommandError(f"The {stopped} stopped, so Tranca has stopped too.")
+            while not self.stopping.wait(0.25 if ready else 0.1):
+                try:
+                    processes.keep_running()
+                except KeepsDying as error:
+                    raise CommandError(error) from error
                 if not ready and (ready := _is_healthy(here, port)):
                     self._announce(settings.PUBLIC_URL or address, sign_in_path, port if everywhere else None)
 
@@ -71,7 +74,11 @@ class Command(DatabaseCommand):
                 f"On this network it is at {reachable}/, and for QR codes sign in at {reachable}{sign_in_path}"
             )
         self.stdout.flush()
-        self.stderr.write(f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.", style_func=str)
+        self._say(f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.")
+
+    def _say(self, line: str) -> None:
+        with suppress(OSError):  # The log may be on the disk that is full.
+            self.stderr.write(line, style_func=str)
 
 
 def _free_address(host: str, port: int) -> str:
