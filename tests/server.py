@@ -103,15 +103,18 @@ class Server:
     @contextmanager
     def disk_full(self):
         """None of its processes can write to a file. Linux only."""
-        pids, (_, most) = [self.process.pid, *descendants(self.process.pid)], resource.getrlimit(resource.RLIMIT_FSIZE)
-        for pid in pids:
-            resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, most))
+        self._limit_files(0)
         try:
             yield
         finally:
-            for pid in [self.process.pid, *descendants(self.process.pid)]:
-                with suppress(ProcessLookupError):
-                    resource.prlimit(pid, resource.RLIMIT_FSIZE, (most, most))
+            self._limit_files(resource.RLIM_INFINITY)
+
+    def _limit_files(self, size):
+        limits = (size, resource.RLIM_INFINITY)
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)  # First, since a new child inherits it.
+        for pid in descendants(self.process.pid):
+            with suppress(ProcessLookupError):
+                resource.prlimit(pid, resource.RLIMIT_FSIZE, limits)
 
     def run(self, *arguments):
         return subprocess.run([self.command, *arguments], env=self.environment, capture_output=True, text=True, cwd="/")

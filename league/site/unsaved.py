@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.exceptions import SuspiciousOperation
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -17,7 +18,7 @@ from .outages import Cause, Outage, Writes, outage_behind
 
 RETRY_SECONDS = 5
 _READING = ("GET", "HEAD", "OPTIONS")
-_NOT_TYPED = ("csrfmiddlewaretoken", "report_id", "version")
+_NOT_TYPED = ("csrfmiddlewaretoken", "do", "report_id", "version")
 _WHY = {
     Cause.AWAY: gettext_lazy("The server can't reach its database."),
     Cause.BUSY: gettext_lazy("The database is busy with something else."),
@@ -35,7 +36,11 @@ class AnswerOutages:
             return self.get_response(request)
         request.META["tranca.writes"] = writes = Writes()
         with connection.execute_wrapper(writes):
-            return self.get_response(request)
+            response = self.get_response(request)
+        if response.status_code == 503:
+            # A view may have said "saved" before its commit failed, and the next page would show that.
+            response.cookies.pop(CookieStorage.cookie_name, None)
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return outage_answer(request, error)
