@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.db.models import RestrictedError
 from django.http import Http404
 from django.utils.translation import gettext as _
@@ -12,6 +13,8 @@ from rest_framework.settings import api_settings
 from rest_framework.views import exception_handler
 
 from clubs.errors import Conflict, Refused
+
+from .parsers import TooLarge
 
 
 class ErrorSerializer(serializers.Serializer):
@@ -30,6 +33,8 @@ def as_errors(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         code = status.HTTP_409_CONFLICT if isinstance(error, Conflict) else status.HTTP_400_BAD_REQUEST
         return Response({"errors": [_error(error.code, error.message, error.field)]}, code)
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge()
     if isinstance(error, Http404):
         error = exceptions.NotFound(_("There is nothing with that id, or it belongs to another club."))
     response = exception_handler(error, context)

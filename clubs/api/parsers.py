@@ -15,6 +15,10 @@ class TooLarge(exceptions.APIException):
     status_code = status.HTTP_413_REQUEST_ENTITY_TOO_LARGE
     default_code = "too_large"
 
+    def __init__(self) -> None:
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        super().__init__(_("A request body may have %(most)d bytes at most.") % {"most": most})
+
 
 class JSONParser(parsers.JSONParser):
     """DRF's parser reads a body of any size, and lets deep nesting through as a server error."""
@@ -23,7 +27,7 @@ class JSONParser(parsers.JSONParser):
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         body = stream.read(limit + 1)
         if len(body) > limit:
-            raise TooLarge(_("A request body may have %(most)d bytes at most.") % {"most": limit})
+            raise TooLarge
         try:
             return _within_limits(json.loads(body))
         except ValueError as error:

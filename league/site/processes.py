@@ -34,6 +34,7 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
         "granian",
         "--interface=wsgi",
         "--blocking-threads=8",
+        "--backpressure=8192",  # It counts open connections, and every phone in the hall keeps one.
         "--no-ws",
         "--workers-kill-timeout=2",
         "--log-level=error",

@@ -1,9 +1,9 @@
 """What every page of a tournament starts from."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, Sum, When
 from django.http import Http404, HttpRequest, HttpResponse
 
 from clubs.languages import follow_club
@@ -16,14 +16,20 @@ from matches.models import Match
 from matches.wording import RULE_CHOICES
 
 
-def stamped(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+def stamped(tournaments: QuerySet[Tournament], *, only: Q | None = None) -> QuerySet[Tournament]:
     """A round doesn't touch its tournament's row, so a page that shows running scores also watches the matches."""
     sheets = Match.objects.filter(group=OuterRef("group")).values("group").annotate(sum=Sum("version")).values("sum")
-    return tournaments.select_related("club").annotate(sheets_version=Subquery(sheets))
+    version = Case(When(only, then=Subquery(sheets))) if only else Subquery(sheets)
+    return tournaments.select_related("club").annotate(sheets_version=version)
 
 
-_with_scores = Prepared(lambda pk: stamped(Tournament.objects.filter(pk=pk)))
-_without_scores = Prepared(lambda pk: Tournament.objects.filter(pk=pk).select_related("club"))
+_BRACKETS = Q(format__in=[Tournament.Format.KNOCKOUT, Tournament.Format.DOUBLE_ELIMINATION])
+_WATCHING = {
+    "always": Prepared(lambda pk: stamped(Tournament.objects.filter(pk=pk))),
+    "in a bracket": Prepared(lambda pk: stamped(Tournament.objects.filter(pk=pk), only=_BRACKETS)),
+    "never": Prepared(lambda pk: Tournament.objects.filter(pk=pk).select_related("club")),
+}
+Scores = Literal["always", "in a bracket", "never"]
 
 
 def stamp_of(tournament: Tournament) -> str:
@@ -33,8 +39,9 @@ def stamp_of(tournament: Tournament) -> str:
     )
 
 
-def visible_tournament(request: HttpRequest, pk: int, *, with_scores: bool = True) -> Tournament:
-    tournament = (_with_scores if with_scores else _without_scores).first(min(pk, 2**62))
+def visible_tournament(request: HttpRequest, pk: int, *, scores: Scores = "always") -> Tournament:
+    """`scores` says when the page shows running scores, and so changes with every round."""
+    tournament = _WATCHING[scores].first(min(pk, 2**62))
     if tournament is None:
         raise Http404
     follow_club(request, tournament.club.language)

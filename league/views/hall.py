@@ -25,7 +25,7 @@ FOUND_SHOWN = 30
 
 
 def find(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = visible_tournament(request, pk, with_scores=False)
+    tournament = visible_tournament(request, pk, scores="never")
     now = snapshot_shown(tournament)
 
     def context() -> dict[str, Any]:

@@ -34,7 +34,7 @@ _member = Prepared(
 
 
 def sign_up(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = visible_tournament(request, pk, with_scores=False)
+    tournament = visible_tournament(request, pk, scores="never")
     form = SignUpForm(posted(request), tournament=tournament)
     if form.is_valid():
         with refusals_shown_on(form):

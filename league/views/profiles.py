@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, render
 
 from clubs.languages import follow_club
 from clubs.models import Club, Player
-from clubs.pages import check_visible
 from league.models import Entrant, EntrantPlayer, Pair, Rating, Team, Tournament
 from league.ranking.ratings import PROVISIONAL_ABOVE
 from league.services.profiles import Party, Profile, Subject
@@ -21,14 +20,13 @@ RESULTS, MEETINGS, TOURNAMENTS, RATINGS = 15, 8, 12, 100
 
 
 def player(request: HttpRequest, handle: str) -> HttpResponse:
-    shown = get_object_or_404(Player.objects.select_related("club"), handle=handle)
-    check_visible(request, shown.club_id, public=not shown.hidden)
+    shown = get_object_or_404(Player.objects.select_related("club"), handle=handle, hidden=False)
     return _page(request, "player", shown, Entrant.objects.filter(members__player=shown))
 
 
 def pair(request: HttpRequest, handle: str) -> HttpResponse:
-    shown = get_object_or_404(Pair.objects.select_related("club", "first", "second"), handle=handle)
-    check_visible(request, shown.club_id, public=not (shown.first.hidden or shown.second.hidden))
+    pairs = Pair.objects.filter(first__hidden=False, second__hidden=False)
+    shown = get_object_or_404(pairs.select_related("club", "first", "second"), handle=handle)
     return _page(request, "pair", shown, shown.entrants.all(), [shown.first, shown.second])
 
 

@@ -20,15 +20,16 @@ from .frame import number_asked, seconds_between_polls, snapshot_shown, tourname
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     """The bracket if there is one, and otherwise the standings."""
-    tournament = visible_tournament(request, pk, with_scores=False)
-    has_bracket = (tournament.is_bracket and tournament.status != Tournament.Status.ENTRIES) or (
-        tournament.has_playoff and tournament.drawn.filter(is_knockout=True).exclude(published_at=None).exists()
-    )
-    return bracket(request, pk) if has_bracket else _standings(request, tournament)
+    tournament = visible_tournament(request, pk, scores="in a bracket")
+    if tournament.is_bracket and tournament.status != Tournament.Status.ENTRIES:
+        return _bracket(request, tournament)
+    if tournament.has_playoff and tournament.drawn.filter(is_knockout=True).exclude(published_at=None).exists():
+        return bracket(request, pk)
+    return _standings(request, tournament)
 
 
 def standings(request: HttpRequest, pk: int) -> HttpResponse:
-    return _standings(request, visible_tournament(request, pk, with_scores=False))
+    return _standings(request, visible_tournament(request, pk, scores="never"))
 
 
 def bracket(request: HttpRequest, pk: int) -> HttpResponse:
@@ -73,7 +74,7 @@ def one_draw(tournament: Tournament, number: int | None, *, drafts: bool = False
 
 def entrant(request: HttpRequest, pk: int, entrant_id: int) -> HttpResponse:
     """A row's working, and the entrant's fixtures."""
-    tournament, as_of = visible_tournament(request, pk, with_scores=False), number_asked(request, "as_of")
+    tournament, as_of = visible_tournament(request, pk, scores="never"), number_asked(request, "as_of")
     ranked = Standings(tournament, as_of=as_of) if as_of is not None else snapshot_shown(tournament).ranked
     theirs = Match.objects.filter(leg__fixture__slots__entrant=entrant_id)
     tournament.sheets_version = theirs.aggregate(sum=Sum("version"))["sum"]  # type: ignore[attr-defined]

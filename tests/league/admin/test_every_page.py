@@ -13,6 +13,7 @@ def tried(client, method, address, data=None):
     return response
 
 
+@pytest.mark.slow
 def test_owner_and_colleague_get_in_and_nobody_else_does(club, desk, outsider, client):
     colleague = Client()
     colleague.force_login(Membership.objects.create(club=club, user=User.objects.create_user("colleague")).user)

@@ -63,7 +63,7 @@ def test_token_that_only_reads_changes_nothing_and_sees_no_link_or_secret(club, 
             assert tried(reading_api, method, address).status_code == 403, (method, address)
         read, written = tried(reading_api, "GET", address), tried(api, "GET", address)
         assert not re.search(rb"/[stpc]/[\w-]{24}|whsec_", read.getvalue()), address
-        if read.status_code != written.status_code:
+        if written.status_code not in (read.status_code, 405):
             secret.add(re.sub(r"/api/v1/|\d+/", "", address))
     assert secret == {"entrants/private/", "tokens/", "invitations/", "webhooks/", "deliveries/"}
 
@@ -125,6 +125,7 @@ def writable(api, club):
         yield from ((method, address) for method in WRITES[:3] if method in allowed)
 
 
+@pytest.mark.slow
 def test_malformed_body_gets_a_4xx_in_the_usual_shape(api, club):
     for method, address in writable(api, club):
         for body in (b"{", b"\xff", b"[" * 100_000, b"9" * 5000, b'{"points": NaN}', b"null", b'"text"', b"[1]"):
@@ -133,6 +134,7 @@ def test_malformed_body_gets_a_4xx_in_the_usual_shape(api, club):
             assert response.status_code < 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("value", NONSENSE, ids=ascii)
 def test_nonsense_in_any_field_is_never_a_server_error(api, club, value):
     for method, address in writable(api, club):

@@ -157,6 +157,7 @@ def test_teams_enter_and_name_a_line_up(api):
 @pytest.mark.parametrize("route", ["entrants", "matches", "fixtures", "standings", "draws"])
 def test_list_makes_as_many_queries_for_a_big_field_as_a_small_one(api, night, route):
     counts = set()
+    api.get("tournaments/")  # A token's first use is noted, which is one query more.
     for entrants in (4, 32):
         cup = night("knockout", entrants)
         cup.play_open()

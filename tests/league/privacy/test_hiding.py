@@ -18,7 +18,7 @@ def versions(*cups):
     return [type(cup.tournament).objects.get(pk=cup.tournament.pk).version for cup in cups]
 
 
-@pytest.mark.parametrize("reader", ["stranger", "another club"])
+@pytest.mark.parametrize("reader", ["stranger", pytest.param("another club", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("place", ["alone", "paired", "teamed"])
 def test_hidden_player_is_on_no_public_route(club, zoe, career, change, client, other_api, place, reader):
     cup, ids = getattr(career, place), furnish(club, public=True)

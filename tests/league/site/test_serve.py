@@ -11,6 +11,7 @@ def environment(tmp_path):
         yield made
 
 
+@pytest.mark.processes
 def test_first_run_plays_an_exhibition_stops_cleanly_and_keeps_its_data(environment):
     with Server(environment, "--demo") as server:
         assert f"{server.address}/" in server.printed

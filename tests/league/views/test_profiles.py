@@ -91,7 +91,7 @@ def test_hidden_player_has_no_public_page_row_or_link(cup, club, client, desk):
     pair = cup[1].pair
     Player.objects.filter(pk=pair.first_id).update(hidden=True)
     for gone in (pair.first.get_absolute_url(), pair.get_absolute_url()):
-        assert (client.get(gone).status_code, desk.get(gone).status_code) == (404, 200)
+        assert (client.get(gone).status_code, desk.get(gone).status_code) == (404, 404)
         for one in (club, pair.second, cup[1], cup[2].pair, cup[2].pair.first):
             assert gone not in client.get(one.get_absolute_url()).text
     assert client.get(f"/clubs/{club.pk}/ratings/").text.count("/players/") == 3

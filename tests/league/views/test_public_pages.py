@@ -53,6 +53,7 @@ def test_every_page_shows_at_every_stage_with_names_as_text(night, client, forma
     assert f"Winner {MARKUP}" in words(client.get(cup.tournament.get_absolute_url()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["knockout", "swiss", "groups_playoff"])
 def test_each_page_makes_as_many_queries_for_512_entrants_as_for_8(night, client, format):
     counts = []

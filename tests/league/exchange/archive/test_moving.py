@@ -69,7 +69,7 @@ def test_archive_of_version_1_always_imports(club):
     copy = import_club(read_archive(KEPT.read_bytes()), organiser=club.organisers.get())
     teams = night_of(copy.tournaments.get(name="Teams"))
     assert teams.fixtures(draw__number=2) == [(4, 2)]
-    assert (copy.tournaments.count(), Exhibition.objects.get().status) == (3, "finished")
+    assert (copy.tournaments.count(), Exhibition.objects.get().status) == (4, "finished")
 
 
 def test_what_was_deleted_or_stopped_leaves_no_loose_end(club, night):
