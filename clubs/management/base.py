@@ -1,4 +1,5 @@
 import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -49,6 +50,7 @@ def _using_data_folder(*, alone: bool) -> Iterator[None]:
             if alone:
                 raise CommandError(f"Tranca is running in {settings.DATA_DIR}. Stop it first.") from error
             raise CommandError(f"A backup is being restored in {settings.DATA_DIR}. Wait for that.") from error
+        os.set_inheritable(lock.fileno(), True)  # `serve` goes on as another program.
         yield
 
 

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin_apps
 
@@ -15,9 +13,3 @@ class SiteConfig(AppConfig):
 class OrganiserAdminConfig(admin_apps.SimpleAdminConfig):
     default = False
     default_site = "league.site.organiser.OrganiserSite"
-
-    def ready(self) -> None:
-        """Only our own pages. Django's users and groups are no organiser's business."""
-        super().ready()
-        for app in ("clubs", "matches", "league"):
-            import_module(f"{app}.admin")

@@ -9,6 +9,7 @@ from celery import Celery, signals
 from .heartbeats import WorkerHeartbeat
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # They would load every view into every worker.
 
 app = Celery("tranca")
 app.config_from_object("django.conf:settings", namespace="CELERY")

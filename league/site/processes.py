@@ -7,10 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from types import TracebackType
-
-from clubs.models import Job
 
 WEB_SERVER = "web server"
 GRACE_SECONDS = 5
@@ -22,29 +19,6 @@ STEADY_SECONDS = 60
 # A shell waits in the child's group, on a pipe that only we hold. However we end, the pipe closes and it kills the
 # group. Linux's PDEATHSIG wouldn't reach granian's worker, which is a grandchild, and macOS has nothing like it.
 _LIFELINE = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) & exec "$@" 3<&-'
-
-
-def commands(host: str, port: int) -> dict[str, list[str]]:
-    # -P keeps the current folder off the path, so that a stray `league` or `celery.py` there is never imported.
-    python = [sys.executable, "-P", "-m"]
-    celery = [*python, "celery", "--app=league.site.celery", "--quiet"]
-    worker = [*celery, "worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    web = [
-        *python,
-        "granian",
-        "--interface=wsgi",
-        "--blocking-threads=8",
-        "--backpressure=8192",  # It counts open connections, and every phone in the hall keeps one.
-        "--no-ws",
-        "--workers-kill-timeout=2",
-        "--log-level=error",
-        f"--log-config={Path(__file__).with_name('granian_logs.json')}",
-    ]
-    return {
-        WEB_SERVER: [*web, f"--host={host}", f"--port={port}", "league.site.wsgi:application"],
-        **{f"{queue} worker": [*worker, f"--queues={queue}", f"--hostname={queue}@%h"] for queue in Job.Queue.values},
-        "scheduler": [*celery, "beat"],
-    }
 
 
 class KeepsDying(Exception):

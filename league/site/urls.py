@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.contrib import admin
 from django.urls import include, path
 from django.views.decorators.http import require_safe
@@ -5,6 +7,10 @@ from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2,
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from . import passwords, status, views
+
+# Only our own pages, since Django's users and groups are no organiser's business. And here, so that workers go without.
+for app in ("clubs", "matches", "league"):
+    import_module(f"{app}.admin")
 
 schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer])
 api_docs = SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="api_docs.html")

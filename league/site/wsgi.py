@@ -1,10 +1,16 @@
 import gc
 import os
+import resource
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
+
+# Every phone in the hall keeps a connection open, and a shell allows a program as few as 256 files.
+_allowed, _most = resource.getrlimit(resource.RLIMIT_NOFILE)
+if 0 <= _allowed < 10_000:
+    resource.setrlimit(resource.RLIMIT_NOFILE, (_most if 0 <= _most < 10_000 else 10_000, _most))
 
 application = get_wsgi_application()
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from league.site.processes import commands
+from league.site.parts import commands
 from tests.server import Script, Server, installation, wait_for
 
 pytestmark = pytest.mark.processes

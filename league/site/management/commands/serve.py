@@ -4,8 +4,7 @@ import os
 import signal
 import socket
 import threading
-from contextlib import suppress
-from http.client import HTTPConnection, HTTPException
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -19,7 +18,8 @@ from clubs.services.accounts import installation, make_sign_in_path
 from league.services.demo import ensure_demo
 from league.site.broker import prepare_broker
 from league.site.data_folder import remember_address
-from league.site.processes import KeepsDying, Processes, commands
+from league.site.parts import commands
+from league.site.supervisor import STOPS, Plan, say
 
 
 class Command(DatabaseCommand):
@@ -33,7 +33,7 @@ class Command(DatabaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         self.ip = _free_address(options["host"], options["port"])
         self.stopping = threading.Event()
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for stop in STOPS:
             signal.signal(stop, lambda *_: self.stopping.set())
         return super().execute(*args, **options)
 
@@ -41,7 +41,7 @@ class Command(DatabaseCommand):
         try:
             prepare_broker()
         except OperationalError as error:
-            self._say(f"Can't reach the broker named by CELERY_BROKER_URL, so jobs wait until it is back: {error}")
+            say(f"Can't reach the broker named by CELERY_BROKER_URL, so jobs wait until it is back: {error}")
         if demo:
             ensure_demo()
         sign_in_path = make_sign_in_path(installation().owner)
@@ -54,31 +54,22 @@ class Command(DatabaseCommand):
         # Phones on a venue's network use whatever address this machine was given, which we can't know.
         any_host = everywhere and not os.environ.get("TRANCA_ALLOWED_HOSTS")
 
-        with Processes({"TRANCA_ALLOWED_HOSTS": "*"} if any_host else {}, self._say) as processes:
-            for name, command in commands(self.ip, port).items():
-                processes.start(name, command)
-            ready = False
-            while not self.stopping.wait(0.25 if ready else 0.1):
-                try:
-                    processes.keep_running()
-                except KeepsDying as error:
-                    raise CommandError(error) from error
-                if not ready and (ready := _is_healthy(here, port)):
-                    self._announce(settings.PUBLIC_URL or address, sign_in_path, port if everywhere else None)
+        if not self.stopping.is_set():
+            Plan(
+                commands=commands(self.ip, port),
+                environment={"TRANCA_ALLOWED_HOSTS": "*"} if any_host else {},
+                host=here,
+                port=port,
+                welcome=list(_welcome(settings.PUBLIC_URL or address, sign_in_path, port if everywhere else None)),
+                aside=f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.",
+            ).take_over()
 
-    def _announce(self, address: str, sign_in_path: str, open_port: int | None) -> None:
-        self.stdout.write(f"Tranca is running at {address}/")
-        self.stdout.write(f"Sign in as the organiser (this link works once): {address}{sign_in_path}")
-        for reachable in network_addresses(open_port) if open_port and not settings.PUBLIC_URL else ():
-            self.stdout.write(
-                f"On this network it is at {reachable}/, and for QR codes sign in at {reachable}{sign_in_path}"
-            )
-        self.stdout.flush()
-        self._say(f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.")
 
-    def _say(self, line: str) -> None:
-        with suppress(OSError):  # The log may be on the disk that is full.
-            self.stderr.write(line, style_func=str)
+def _welcome(address: str, sign_in_path: str, open_port: int | None) -> Iterator[str]:
+    yield f"Tranca is running at {address}/"
+    yield f"Sign in as the organiser (this link works once): {address}{sign_in_path}"
+    for reachable in network_addresses(open_port) if open_port and not settings.PUBLIC_URL else ():
+        yield f"On this network it is at {reachable}/, and for QR codes sign in at {reachable}{sign_in_path}"
 
 
 def _free_address(host: str, port: int) -> str:
@@ -94,14 +85,3 @@ def _free_address(host: str, port: int) -> str:
             raise CommandError(f"Port {port} is already in use. Choose another with --port.") from error
         raise CommandError(f"Can't listen on {host}:{port}: {error}") from error
     return str(address[0])
-
-
-def _is_healthy(host: str, port: int) -> bool:
-    connection = HTTPConnection(host, port, timeout=2)
-    try:
-        connection.request("GET", "/healthz", headers={"Host": "localhost"})
-        return connection.getresponse().status == 200
-    except (OSError, HTTPException):
-        return False
-    finally:
-        connection.close()

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from league.site.processes import commands
+from league.site.parts import commands
 
 PARTS = {"web": "web server", "worker": "celery worker", "bots": "bots worker", "beat": "scheduler"}
 

@@ -1,0 +1,31 @@
+"""The command line of each process that makes up a running Tranca."""
+
+import sys
+from pathlib import Path
+
+from clubs.models import Job
+
+from .processes import WEB_SERVER
+
+
+def commands(host: str, port: int) -> dict[str, list[str]]:
+    # -P keeps the current folder off the path, so that a stray `league` or `celery.py` there is never imported.
+    python = [sys.executable, "-P", "-m"]
+    celery = [*python, "celery", "--app=league.site.celery", "--quiet"]
+    worker = [*celery, "worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    web = [
+        *python,
+        "granian",
+        "--interface=wsgi",
+        "--blocking-threads=8",
+        "--backpressure=8192",  # It counts open connections, and every phone in the hall keeps one.
+        "--no-ws",
+        "--workers-kill-timeout=2",
+        "--log-level=error",
+        f"--log-config={Path(__file__).with_name('granian_logs.json')}",
+    ]
+    return {
+        WEB_SERVER: [*web, f"--host={host}", f"--port={port}", "league.site.wsgi:application"],
+        **{f"{queue} worker": [*worker, f"--queues={queue}", f"--hostname={queue}@%h"] for queue in Job.Queue.values},
+        "scheduler": [*celery, "beat"],
+    }
