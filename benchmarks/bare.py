@@ -15,7 +15,7 @@ from league.site.urls import urlpatterns
 
 
 def bare(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("ok")
+    return HttpResponse("ok", headers={"Content-Length": "2"})
 
 
 urlpatterns[:0] = [path("bare", bare), path("naked", bare)]

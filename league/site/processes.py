@@ -16,6 +16,9 @@ PAUSES = (0, 1, 2, 4, 8)
 STEADY_SECONDS = 60
 """A child that has lived this long starts with a clean record."""
 
+# glibc would give each thread a heap of its own, and NumPy each core a thread.
+_LEAN = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+
 # A shell waits in the child's group, on a pipe that only we hold. However we end, the pipe closes and it kills the
 # group. Linux's PDEATHSIG wouldn't reach granian's worker, which is a grandchild, and macOS has nothing like it.
 _LIFELINE = 'exec 3<&0 </dev/null; (read -r _ <&3; kill -s KILL 0) & exec "$@" 3<&-'
@@ -59,7 +62,7 @@ class _Child:
 
 class Processes:
     def __init__(self, environment: Mapping[str, str], say: Callable[[str], None], pauses: Sequence[float] = PAUSES):
-        self.environment, self.say, self.pauses = {**os.environ, **environment}, say, pauses
+        self.environment, self.say, self.pauses = {**_LEAN, **os.environ, **environment}, say, pauses
         self.children: list[_Child] = []
 
     def start(self, name: str, command: list[str]) -> None:

@@ -1,6 +1,7 @@
 import gc
 import os
 import resource
+import sys
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -17,3 +18,7 @@ application = get_wsgi_application()
 # Import every view now, and exempt it all from garbage collection: sweeping it was a quarter of a big page's time.
 get_resolver().check()
 gc.freeze()
+gc.set_threshold(20_000)
+
+# After each query a thread waits this long for its turn, and at the usual 5 ms one big page held up every report.
+sys.setswitchinterval(0.0002)

@@ -1,6 +1,8 @@
 """The frame around every change to a score sheet: take the locks, make the change, and work the match out again."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
@@ -47,6 +49,23 @@ def _locks_rows() -> bool:
     return connection.features.has_select_for_update
 
 
+_turn = threading.Lock()
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """SQLite has no queue: a writer that finds it locked sleeps, for up to 0.1 s at a time. So threads queue here.
+
+    This only saves time. One that waits long goes on without its turn, and meets the database's own lock.
+    """
+    has_turn = not (_locks_rows() or connection.in_atomic_block) and _turn.acquire(timeout=1)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _turn.release()
+
+
 def change_match(
     match_id: int, change: Callable[[Match], Made], *, with_group: bool = False, amends: bool = False
 ) -> Made:
@@ -59,7 +78,7 @@ def change_match(
     """
 
     def attempt(group_id: int | None) -> Made:
-        with transaction.atomic(), engine_refusals():
+        with _in_turn(), transaction.atomic(), engine_refusals():
             if group_id:
                 lock_group(group_id)
             match = _locked.first(match_id)
