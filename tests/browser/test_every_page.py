@@ -15,6 +15,25 @@ SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violatio
     .map((found) => `${found.id}: ${found.nodes[0].html.slice(0, 120)}`)"""
 
 
+def league_pages(club):
+    season = club.call("seasons/", {"name": "Winter", "first_date": "2027-01-08"})["id"]
+    division = club.call("tournaments/", {"name": "First", "format": "round_robin", "teams": True, "season": season})
+    names = [{"name": f"{name} {number}"} for number in range(4, 8) for name in NAMES]
+    players = [one["id"] for one in club.call("players/", names)]
+    teams = [club.call("teams/", {"name": name, "players": players[n::3]}) for n, name in enumerate(NAMES)]
+    club.call(f"tournaments/{division['id']}/entrants/", [{"team": team["id"]} for team in teams])
+    club.call(f"seasons/{season}/calendar/", {})
+    entrant = club.call(f"tournaments/{division['id']}/entrants/")[0]["id"]
+    return [
+        *(f"/seasons/{season}/{tab}" for tab in ("", "fixtures/")),
+        *(f"/admin/league/season/{season}/{tab}/" for tab in ("overview", "change", "close")),
+        *(teams[0]["url"], club.call("pairs/")[0]["url"], f"/clubs/{club.made['id']}/ratings/"),
+        club.call(f"entrants/{entrant}/private/")["captain_link"],
+        f"/tournaments/{division['id']}/standings/embed/",
+        f"/admin/clubs/club/{club.made['id']}/webhooks/",
+    ]
+
+
 @pytest.fixture(scope="package")
 def pages(club):
     players = [f"{name} {number}" for number in range(4) for name in NAMES]
@@ -58,6 +77,7 @@ def pages(club):
             *(f"/admin/league/tournament/{bracket}/print/bracket/", f"/admin/league/tournament/{entries}/entrants/"),
             *(f"/admin/matches/match/{playing['id']}/{page}" for page in ("", "rounds/2/")),
         ],
+        "league": league_pages(club),
         "admin": [
             *(
                 "/admin/",
@@ -76,7 +96,7 @@ def pages(club):
 MODELS = ["league/tournament", "league/pair", "league/team", "clubs/player", "clubs/club", "matches/exhibitionschedule"]
 
 
-@pytest.mark.parametrize("part", ["public", "desk", "admin"])
+@pytest.mark.parametrize("part", ["public", "desk", "league", "admin"])
 def test_page_is_accessible_and_fits_a_small_phone(at_desk, server, pages, part):
     page, faults = at_desk("/", width=360), []
     for address in pages[part]:
