@@ -29,6 +29,8 @@ class Prepared(Generic[Row]):
             sql, params = compiler.as_sql()
             assert mark in params, "The value has to reach the database as it is."
             compiler.as_sql = lambda: (sql, [own.value if param == mark else param for param in params])
+            converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+            compiler.get_converters = lambda columns: converters
             rows.query.get_compiler = lambda *args, **kwargs: compiler
             own.rows = rows
         own.value = value
