@@ -113,7 +113,7 @@ def _players(tournament: Tournament, lines: Sequence[_Line]) -> list[list[Player
 
 
 def _ambiguous(name: str, count: int) -> str:
-    message = _("The club has %(count)d players called %(name)s. Rename one under Players, to tell them apart.")
+    message = _("The club has %(count)d players called %(name)s. Under Players, merge them or rename one.")
     return message % {"count": count, "name": name}
 
 

@@ -5,11 +5,19 @@ from csp.utils import build_policy
 from django.conf import settings
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
+from django.middleware.common import CommonMiddleware
 
 from clubs.privacy import concealing, revealing
 from clubs.services.history import acting_as
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+class AddMissingSlash(CommonMiddleware):
+    """Only for reading. A client follows a redirect with a GET, and would take its lost write for a success."""
+
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
 
 
 def refuse_nul_in_address(get_response: View) -> View:

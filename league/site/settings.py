@@ -70,7 +70,7 @@ MIDDLEWARE = [
     "league.site.middleware.refuse_nul_in_address",
     "league.site.unsaved.AnswerOutages",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "league.site.middleware.AddMissingSlash",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "league.site.middleware.sign_changes",

@@ -43,9 +43,10 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _problem(
-        request, 404, "not_found", _("There is nothing here"), _("Check the address, or ask the organiser.")
-    )
+    advice = _("Check the address, or ask the organiser.")
+    if request.path.startswith("/api/"):
+        advice = _("Every route ends in a slash, and /api/v1/docs/ lists them.")
+    return _problem(request, 404, "not_found", _("There is nothing here"), advice)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -49,4 +49,4 @@ def test_large_bracket_is_cut_into_pages_that_hold_every_fixture_once():
 def test_door_ticks_here_and_paid(night, desk):
     cup = night()
     press(press(desk.get(address(cup, "entrants")), "Here"), "Paid")
-    assert "1/4 Here. Paid: 1" in words(desk.get(address(cup, "desk")))
+    assert "1/4 Checked in (paid: 1)" in words(desk.get(address(cup, "desk")))

@@ -157,3 +157,9 @@ def test_unknown_id_or_bad_query_is_a_4xx(api, address):
     response = api.send("GET", address)
     assert response.status_code in (400, 404)
     assert response.json()["errors"][0]["message"]
+
+
+def test_write_without_the_last_slash_is_told_so_and_a_read_is_redirected(client, db):
+    written = client.post("/api/v1/players", {"name": "Ana"}, "application/json")
+    assert (written.status_code, "ends in a slash" in written.json()["errors"][0]["message"]) == (404, True)
+    assert client.get("/api/v1/players").url == "/api/v1/players/"
