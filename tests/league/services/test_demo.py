@@ -1,3 +1,5 @@
+import pytest
+
 from clubs.models import Club, Player
 from league.models import Season, Tournament
 from league.services.demo import ensure_demo
@@ -5,6 +7,7 @@ from matches.models import ExhibitionSchedule, Match
 from tests.pages import press
 
 
+@pytest.mark.slow
 def test_demo_is_made_once_and_stays_removed(db, client):
     for _ in range(2):
         ensure_demo()

@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import pytest
 from icalendar import Calendar
 
 from clubs.services.clubs import update_club
@@ -43,6 +44,7 @@ def test_player_and_team_have_the_dated_fixtures_that_are_theirs(client, night):
     assert client.get(f"/tournaments/{hidden.tournament.pk}/calendar.ics").status_code == 404
 
 
+@pytest.mark.slow
 def test_standings_and_bracket_can_be_framed_and_no_other_page(desk, club):
     ids = furnish(club, public=True)
     framed = [address for address, _names in routes("", ids) if "X-Frame-Options" not in desk.get(address)]
