@@ -18,8 +18,10 @@ from translations.checking import forms
 from translations.extracting import wanted
 
 KEPT = re.compile(r"(%\(\w+\)\w|%\w|\{\w*\}|<[^>]*>|&\w+;)|[A-Za-z]")
-NAMES = r"Tranca|English|Español|Doble Seis|Hidden Cup( starts)?|Tigres|Bots|Rosa|Eva|Website|owner|desk|talk|UTC"
-CODES = r"CSV|XLSX|QR|(webhook|draw|match|round|tournament)\.[a-z]+|Ana|Luis|Pedro"
+NAMES = (
+    r"Tranca|English|Español|Doble Seis|Hidden Cup( starts| league)?|Tigres|Bots|Rosa|Eva|Website|owner|desk|talk|UTC"
+)
+CODES = r"CSV|XLSX|QR|(webhook|draw|match|round|tournament)\.[a-z]+|Ana|Luis|Pedro|Ivo|Late|A\d[x-z]"
 NOT_WORDS = re.compile(rf"\b({NAMES}|{CODES}|E\d+|\d+[a-c]|[A-D]\d?)\b|\S*(://|\.example)\S*|\w+/[\w/ -]+")
 READ_ALOUD = re.compile(r"aria-label|title|alt|placeholder|data-(copied|again|nobody|short|twice|idle|offline|discard)")
 
