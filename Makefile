@@ -63,6 +63,7 @@ $(BIN)/python:
 .venv/.product: requirements.lock pyproject.toml $(CATALOGUES) | $(BIN)/python
 	@echo "Installing Tranca into .venv ..." >&2
 	@$(PIP) install --constraint requirements.lock --editable .
+	@$(BIN)/python -m compileall -q -j0 clubs league matches
 	@touch $@
 
 .venv/.tools: .venv/.product
