@@ -28,7 +28,7 @@ def test_every_format_can_be_set_up_in_the_form(desk):
     for format in Tournament.Format.values:
         press(desk.get(NEW), "Next: the names", name=format, format=format)
     entries = {one.format: one.entry for one in Tournament.objects.all()}
-    assert [format for format, entry in entries.items() if entry == "player"] == ["rotating_partners", "tables"]
+    assert {format for format, entry in entries.items() if entry == "player"} == {"rotating_partners", "tables"}
     assert len(entries) == 7
 
 

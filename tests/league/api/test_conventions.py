@@ -1,5 +1,6 @@
 """What holds for every route: tokens, keys, ETags, limits, filters and CORS."""
 
+import re
 from unittest.mock import patch
 from urllib.parse import quote
 
@@ -32,7 +33,7 @@ def test_token_is_shown_once_notes_its_last_use_and_can_be_revoked(club, desk, w
         **{"token-name": "Site", "token-access": "read"},
     )
     secret = page.context["new_token"]
-    assert "Site Only reads Never used" in words(page)
+    assert re.search(r"Site Only reads Made [^·]+ \d\d:\d\d:\d\d · Never used", words(page))
 
     website = Client(headers={"Authorization": f"Bearer {secret}"})
     for minutes in (0, 5):
