@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import Q
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, serializers, status
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -16,12 +16,17 @@ from league.models import Deduction, Entrant, Season
 from league.services import dates, deductions, seasons, succession
 
 
+@extend_schema_field({"type": "string", "example": "19:30:00"})
+class WallClockField(serializers.TimeField):
+    """Not of OpenAPI's format "time", which has an offset."""
+
+
 @example({"name": "Winter League 2027", "first_date": "2027-01-08", "time": "19:30", "skip_dates": ["2027-03-26"]})
 class SeasonSerializer(serializers.ModelSerializer):
     name = NameField()
     status = serializers.ChoiceField(Season.Status.choices, read_only=True)
     weekday = serializers.IntegerField(min_value=0, max_value=6, required=False, help_text="Monday is 0.")
-    time = serializers.TimeField(source="time_of_day", required=False, help_text="By the club's clock.")
+    time = WallClockField(source="time_of_day", required=False, help_text="By the club's clock.")
     skip_dates = serializers.ListField(child=serializers.DateField(), required=False, max_length=seasons.MAX_SKIPPED)
     divisions = serializers.SerializerMethodField(help_text="Tournaments, from the top down.")
     url = PageUrl()
