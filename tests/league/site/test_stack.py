@@ -159,7 +159,8 @@ for number in range(10):
 """
     done = stack.run("shell", "-c", script)
     assert done.returncode == 0, done.stderr
-    wait_for(lambda: stack.sql("SELECT count(*) FROM clubs_job WHERE status = 'done'") == [(10,)])
+    sent = "SELECT count(*) FROM clubs_job WHERE status = 'done' AND task = 'clubs.tasks.send_mail'"
+    wait_for(lambda: stack.sql(sent) == [(10,)])
     assert sorted(re.findall(r"^To: reader(\d)", mail(stack), re.MULTILINE)) == list("0123456789")
 
 
