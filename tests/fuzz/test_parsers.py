@@ -57,6 +57,8 @@ FILES = {
     Kind.ENTRANTS: "pair,seed,club\nAna / Luis,1,Norte\nRosa / Eva,2,\n",
     Kind.RESULTS: "draw,date,side 1,side 2,score,absent\n1,25/12/26,A/B,C/D,104-61,\n2,3 Jan 2027,E/F,A/B,,2\n",
 }
+# Made once: a workbook holds the time of its making, and Hypothesis needs the same samples for every example.
+WORKBOOK = as_xlsx(line.split(";") for line in FILES[Kind.PLAYERS].splitlines()[1:])
 
 
 def bounded(share=1):
@@ -112,8 +114,8 @@ def test_cell_is_read_or_refused(text):
 def test_import_gives_a_preview_and_a_dry_run_leaves_nothing(club, night, kind, data):
     tournament = club.tournaments.first() or night("round_robin", 0, start=False).tournament
     text = FILES[kind]
-    workbook = [as_xlsx(line.split(";") for line in text.splitlines()[1:])] if kind is Kind.PLAYERS else []
-    file = data.draw(damaged(text.encode(), text.encode("utf-16"), *workbook))
+    workbooks = [WORKBOOK] if kind is Kind.PLAYERS else []
+    file = data.draw(damaged(text.encode(), text.encode("utf-16"), *workbooks))
     preview = run_import(club, kind, file, by=DESK, tournament=tournament, dry_run=True)
     assert all(error["message"] for error in preview.errors)
     assert not club.players.exists()
