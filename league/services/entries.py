@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
-from clubs.models import Player
+from clubs.models import Club, Player
 from clubs.services.history import listed
 from clubs.text import clean_text
 from league.models import Entrant, EntrantPlayer, Pair, Team, Tournament
@@ -133,6 +133,7 @@ def check_may_enter(tournament: Tournament, players: Sequence[int]) -> None:
 def check_one_team_a_season(division: Tournament, players: Sequence[int]) -> None:
     if not (division.season_id and division.teams):
         return
+    Club.objects.select_for_update(no_key=True).get(pk=division.club_id)  # Or two divisions could take them at once.
     elsewhere = EntrantPlayer.objects.filter(tournament__season=division.season_id, tournament__teams=True)
     for member in elsewhere.filter(player__in=players).exclude(tournament=division):
         if member.entrant.status == "active":

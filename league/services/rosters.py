@@ -23,8 +23,10 @@ def edit_team(team: Team, *, name: str, players: Sequence[Player], captain: Play
     in_seasons = Entrant.objects.filter(
         team=team.pk or 0, tournament__season__isnull=False, tournament__season__closed_at=None
     )
-    for entrant in in_seasons.exclude(tournament__status=Tournament.Status.FINISHED).order_by("tournament__group"):
-        lock_group(entrant.tournament.group_id)
+    playing = list(in_seasons.exclude(tournament__status=Tournament.Status.FINISHED).order_by("tournament__group"))
+    for entrant in playing:
+        lock_group(entrant.tournament.group_id)  # All of them before the club, which adding a player locks.
+    for entrant in playing:
         eligible = [member.player for member in entrant.members.all()]
         for player in dict.fromkeys(players):
             if player not in eligible:

@@ -5,14 +5,14 @@ from django.db import connection, transaction
 
 from clubs.errors import Refused
 from clubs.services.players import create_players
-from league.models import SignUp, Tournament
+from league.models import Entrant, SignUp, Team, Tournament
 from league.services import entries, sign_ups
 from league.services.captains import Handed, hand_in
 from league.services.changing import changing
 from league.services.draws import make_draw
 from league.services.seasons import close_season
 from league.services.settling import rebuild
-from league.services.sides import pairs_of
+from league.services.sides import pairs_of, save_team
 from matches.services.sheets import enter_totals, report_round
 from tests.faults.racing import after_its_first_row, before_its_commit
 from tests.night import DESK, at_once, side, won
@@ -110,6 +110,13 @@ def test_player_entered_with_two_partners_at_once_is_entered_once(night, club, r
     pairs = pairs_of(club, [(ana, luis, ""), (ana, rosa, "")])
     answers = race(*(lambda pair=pair: entries.enter(afresh(cup), [entries.Entry(pair)]) for pair in pairs))
     assert (refusals(answers), cup.tournament.entrants.count()) == (["entered_already"], 1)
+
+
+def test_team_entered_in_two_divisions_at_once_is_in_one(club, race):
+    _season, *divisions = season_of(club, 2, 2, calendar=False)
+    team = save_team(Team(club=club), name="Tigres", players=create_players(club, ["Ana", "Luis"]))
+    answers = race(*(lambda one=one: entries.enter(afresh(one), [entries.Entry(team)]) for one in divisions))
+    assert (refusals(answers), Entrant.objects.filter(team=team).count()) == (["entered_already"], 1)
 
 
 def test_only_one_of_two_is_told_that_the_last_place_is_theirs(night, race):
