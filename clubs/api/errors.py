@@ -16,6 +16,8 @@ from clubs.errors import Conflict, Refused
 
 from .parsers import TooLarge
 
+CHOICES_LISTED = 20
+
 
 class ErrorSerializer(serializers.Serializer):
     code = serializers.CharField()
@@ -39,19 +41,30 @@ def as_errors(error: Exception, context: dict[str, Any]) -> Response | None:
         error = exceptions.NotFound(_("There is nothing with that id, or it belongs to another club."))
     response = exception_handler(error, context)
     if response is not None and isinstance(error, exceptions.APIException):
-        response.data = {"errors": list(_flatten(error.detail, ()))}
+        response.data = {"errors": list(_flatten(error.detail, (), getattr(error.detail, "serializer", None)))}
     return response
 
 
-def _flatten(detail: Any, path: tuple[str, ...]) -> Iterator[dict[str, str]]:
+def _flatten(detail: Any, path: tuple[str, ...], field: Any) -> Iterator[dict[str, str]]:
+    field = getattr(field, "child", field)
     if isinstance(detail, dict):
         for key, inner in detail.items():
-            yield from _flatten(inner, path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key)))
+            further = path if key == api_settings.NON_FIELD_ERRORS_KEY else (*path, str(key))
+            yield from _flatten(inner, further, getattr(field, "fields", {}).get(key, field))
     elif isinstance(detail, list):
         for index, inner in enumerate(detail):
-            yield from _flatten(inner, path if isinstance(inner, str) else (*path, str(index)))
+            yield from _flatten(inner, path if isinstance(inner, str) else (*path, str(index)), field)
     else:
-        yield _error(detail.code, str(detail), ".".join(path))
+        yield _error(
+            detail.code, f"{detail}{_choices(field) if detail.code == 'invalid_choice' else ''}", ".".join(path)
+        )
+
+
+def _choices(field: Any) -> str:
+    choices = [str(choice) for choice in getattr(field, "choices", ()) if choice]
+    if not 0 < len(choices) <= CHOICES_LISTED:
+        return ""
+    return " " + _("Choose from: %(choices)s.") % {"choices": ", ".join(choices)}
 
 
 def _error(code: str, message: str, field: str | None) -> dict[str, str]:

@@ -170,3 +170,10 @@ def test_list_makes_as_many_queries_for_a_big_field_as_a_small_one(api, night, r
 def test_schema_is_valid_and_needs_no_token(public_api, tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", file=tmp_path / "schema.yml")
     assert "/api/v1/matches/{id}/rounds/" in public_api.get("schema/")["paths"]
+
+
+def test_wrong_choice_is_answered_with_the_right_ones(api):
+    [in_body] = api.post("tournaments/", {"name": "Cup", "format": "suiss"}, 400)["errors"]
+    [in_query] = api.get("matches/?status=over", 400)["errors"]
+    assert (in_body["field"], "swiss, " in in_body["message"]) == ("format", True)
+    assert (in_query["field"], "Choose from: waiting, open, " in in_query["message"]) == ("status", True)
