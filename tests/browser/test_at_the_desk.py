@@ -88,3 +88,12 @@ def test_thirteen_sheets_with_long_names_are_each_whole_on_their_page(at_desk, c
     pages = text.split("\f")[:-1]
     assert len(pages) == 13
     assert all(f"Table {number}\n" in page and "Signed" in page for number, page in enumerate(pages, 1))
+
+
+def test_reloading_after_making_a_token_makes_no_second_one(at_desk, club):
+    desk = at_desk(f"/admin/clubs/club/{club.made['id']}/access/")
+    desk.get_by_label("What will use it?").fill("Our website")
+    desk.get_by_role("button", name="Make a token").click()
+    expect(desk.get_by_label("Token", exact=True)).to_be_visible()
+    desk.reload()
+    expect(desk.get_by_text("Our website")).to_have_count(1)

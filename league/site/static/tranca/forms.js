@@ -36,6 +36,9 @@
   const guess = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone?.value === "UTC" && [...zone.options].some((option) => option.value === guess)) zone.value = guess;
 
+  // This page is the answer to the form that made a secret. Reloading it must not send that form again.
+  if (document.querySelector(".notice.success [data-copy]")) history.replaceState(null, "", location.href);
+
   prepare();
   document.querySelector(".wrong :is(input, select, textarea)")?.focus();
 })();
