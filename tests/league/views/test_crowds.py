@@ -1,8 +1,13 @@
 """What a full hall costs."""
 
 import re
+from types import SimpleNamespace
 
+import pytest
+
+from clubs import shared
 from clubs.services.clubs import update_club
+from clubs.services.tokens import revoke_token
 from league.services.announcements import announce
 from league.services.clock import start_clock
 from league.services.player_links import player_links
@@ -66,3 +71,36 @@ def test_players_page_changes_only_with_their_own_table_or_rank(night, client):
     assert again() == 204
     league.beat(3, 5)
     assert again() == 200
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = SimpleNamespace(at=100.0)
+    monkeypatch.setattr(shared, "time", SimpleNamespace(monotonic=lambda: now.at))
+    return now
+
+
+def gather(caller, path):
+    return [caller.send("GET", path) for _ in range(shared.CROWD)][-1]
+
+
+def test_crowd_of_scripts_shares_an_answer_for_a_second(night, public_api, clock, django_assert_num_queries):
+    league = night("round_robin", 3)
+    path = f"tournaments/{league.tournament.pk}/standings/"
+    first = gather(public_api, path)
+    league.beat(3, 1)
+    with django_assert_num_queries(0):
+        assert public_api.send("GET", path).content == first.content
+        assert public_api.client.get(f"/api/v1/{path}", headers={"If-None-Match": first["ETag"]}).status_code == 304
+    assert len(public_api.get(f"{path}?page_size=1")["results"]) == 1
+    clock.at += 1.1
+    assert public_api.get(path)["results"][0]["name"] == "E3"
+
+
+def test_shared_answer_goes_to_no_other_caller_and_ends_with_its_token(night, club, api, other_api, public_api, clock):
+    path = f"tournaments/{night('round_robin', 3, public=False).tournament.pk}/standings/"
+    assert gather(api, path).status_code == 200
+    assert [caller.send("GET", path).status_code for caller in (other_api, public_api)] == [404, 404]
+    revoke_token(club.tokens.get())
+    clock.at += 1.1
+    assert gather(api, path).status_code == 401
