@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
-from django.db.models import Case, CharField, F, Q, Value, When
-from django.db.models.functions import Cast, Concat, Trim
+from django.db.models import Case, Q, When
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 OwnClub = Callable[[], int | None]
@@ -41,17 +41,18 @@ def label(alias: int | str | None) -> str:
     return (_("Hidden player %(number)s") % {"number": alias or ""}).strip()
 
 
-def concealed(path: str = "") -> Q:
-    """The rows whose player, at the end of this lookup, the reader may not know."""
-    reader, to = _reader.get(), f"{path}__" if path else ""
-    if reader is None:
+def concealed() -> Q:
+    """The players whom the reader may not know."""
+    if (reader := _reader.get()) is None:
         return Q(pk__in=[])
-    hidden, own = Q(**{f"{to}hidden": True}), reader()
-    return hidden if own is None else hidden & ~Q(**{f"{to}club": own})
+    return Q(hidden=True) if (own := reader()) is None else Q(hidden=True) & ~Q(club=own)
 
 
-def shown_name(path: str) -> Case:
-    """`str(player)` as a query expression, for `values_list` and `order_by`."""
-    before, _number, after = label("{}").partition("{}")
-    labelled = Trim(Concat(Value(before), Cast(f"{path}__alias", CharField()), Value(after)))
-    return Case(When(concealed(path), then=labelled), default=F(f"{path}__name"), output_field=CharField())
+def name_columns(path: str) -> tuple[str, Case]:
+    """For `values_list`: a player's name, and their alias if they are hidden. `shown_name` takes the two."""
+    return f"{path}__name", Case(When(**{f"{path}__hidden": True}, then=Coalesce(f"{path}__alias", 0)))
+
+
+def shown_name(club_id: int, name: str, alias: int | None) -> str:
+    """What `str(player)` would give."""
+    return name if alias is None or may_know(club_id) else label(alias)

@@ -69,10 +69,10 @@ class Field:
         return Measure.TABLE_POINTS if self.measures[0] is Measure.TABLE_POINTS else Measure.WINS
 
     def value(self, measure: Measure, entrant: int, level: Collection[int] = ()) -> Number:
-        if measure is Measure.LOTS:
-            return self.lots[entrant]
-        deducted = self.deducted.get(entrant, 0) if measure is Measure.TABLE_POINTS else 0
-        return sum(self.parts(measure, entrant, level)) - deducted
+        if (part := _SUMS.get(measure)) is None:
+            return self.lots[entrant] if measure is Measure.LOTS else sum(self.parts(measure, entrant, level))
+        total = sum(map(part, self.results.get(entrant, ())))
+        return total - self.deducted[entrant] if entrant in self.deducted and measure is Measure.TABLE_POINTS else total
 
     def parts(self, measure: Measure, entrant: int, level: Collection[int] = ()) -> list[Number]:
         """What each of the entrant's results adds. `level` holds those whom the earlier measures left level."""

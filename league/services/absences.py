@@ -100,4 +100,4 @@ def _first_not_begun(tournament: Tournament) -> int:
 
 def _settle_for(entrant: Entrant) -> None:
     entrant.save(update_fields=["updated_at"])
-    settle(entrant.tournament, Fixture.objects.filter(slots__entrant=entrant))
+    settle(entrant.tournament, slots__entrant=entrant.pk)

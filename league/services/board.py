@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from clubs.prepared import Prepared
 from league.formats.plan import Section, Takes
 from league.models import Fixture, FixtureMatch, Outcome, Penalty, Slot, Tournament
 from league.ranking.results import Kind
@@ -144,28 +145,46 @@ def group_name(group: int) -> str:
     return group_name((group - 1) // 26) + chr(ord("A") + (group - 1) % 26) if group else ""
 
 
-def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **lookups: Any) -> list[Card]:
-    """The fixtures that fit these lookups, in the order of their draws and tables."""
-    fixtures = tournament.fixtures.filter(Q() if drafts else Q(draw__published_at__isnull=False), **lookups)
+def _fixtures(tournament: int, drafts: bool, **lookups: Any) -> QuerySet[Fixture]:
+    published = Q() if drafts else Q(draw__published_at__isnull=False)
+    return Fixture.objects.filter(published, tournament=tournament, **lookups)
+
+
+@Prepared
+def _cards(**which: Any) -> QuerySet[Fixture, tuple[Any, ...]]:
     penalties = Penalty.objects.filter(leg__fixture=OuterRef("pk"), leg__discarded=False, reversed_at=None)
-    rows = fixtures.annotate(penalised=Exists(penalties.exclude(kind=Penalty.Kind.WARNING))).values_list(
+    fixtures = _fixtures(**which).annotate(penalised=Exists(penalties.exclude(kind=Penalty.Kind.WARNING)))
+    return fixtures.values_list(
         *("pk", "draw__number", "section", "group", "table", "length", "repeats", "state", "turn", "penalised"),
         *("starts_at", "postponed", "moves"),
     )
-    cards = {row[0]: Card(row[0], row[1], Section(row[2]), *row[3:]) for row in rows}
-    _add_sides(cards, fixtures, roll)
-    legs = FixtureMatch.objects.filter(fixture__in=fixtures, discarded=False)
-    for leg in legs.values_list(
-        "fixture",
-        "match",
-        "number",
-        "match__status",
-        "match__points",
-        "match__winner",
-        "entrants",
-        "match__disputed",
-        "match__deadline",
-    ):
+
+
+@Prepared
+def _legs(**which: Any) -> QuerySet[FixtureMatch, tuple[Any, ...]]:
+    return FixtureMatch.objects.filter(fixture__in=_fixtures(**which), discarded=False).values_list(
+        *("fixture", "match", "number", "match__status", "match__points", "match__winner", "entrants"),
+        *("match__disputed", "match__deadline"),
+    )
+
+
+@Prepared
+def _slots(**which: Any) -> QuerySet[Slot, tuple[Any, ...]]:
+    slots = Slot.objects.filter(fixture__in=_fixtures(**which)).order_by("side", "pk")
+    return slots.values_list("fixture", "side", "entrant", "pending", "source", "takes", "place")
+
+
+@Prepared
+def _absent(**which: Any) -> QuerySet[Outcome, tuple[Any, ...]]:
+    return Outcome.objects.filter(fixture__in=_fixtures(**which), kind=Kind.FORFEIT).values_list("fixture", "entrant")
+
+
+def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **lookups: Any) -> list[Card]:
+    """The fixtures that fit these lookups, in the order of their draws and tables."""
+    which = {"tournament": tournament.pk, "drafts": drafts, **lookups}
+    cards = {row[0]: Card(row[0], row[1], Section(row[2]), *row[3:]) for row in _cards(**which)}
+    _add_sides(cards, which, roll)
+    for leg in _legs(**which):
         if leg[0] in cards:
             cards[leg[0]].legs.append(Leg(*leg[1:]))
     for card in cards.values():
@@ -173,12 +192,9 @@ def cards_of(tournament: Tournament, roll: Roll, *, drafts: bool = False, **look
     return sorted(cards.values(), key=lambda card: (card.draw, card.table is None, card.turn, card.table or 0))
 
 
-def _add_sides(cards: dict[int, Card], fixtures: QuerySet[Fixture], roll: Roll) -> None:
-    absent = set(Outcome.objects.filter(fixture__in=fixtures, kind=Kind.FORFEIT).values_list("fixture", "entrant"))
-    slots = Slot.objects.filter(fixture__in=fixtures).order_by("side", "pk")
-    for fixture, number, entrant, pending, source, takes, place in slots.values_list(
-        "fixture", "side", "entrant", "pending", "source", "takes", "place"
-    ):
+def _add_sides(cards: dict[int, Card], which: dict[str, Any], roll: Roll) -> None:
+    absent = set(_absent(**which))
+    for fixture, number, entrant, pending, source, takes, place in _slots(**which):
         if (card := cards.get(fixture)) is None:
             continue  # Published between two of these queries.
         if not card.sides or card.sides[-1].number != number:

@@ -9,14 +9,20 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
+from clubs.prepared import Prepared
 from clubs.services.history import note
-from league.models import Fixture, Season, Tournament
+from league.models import Draw, Fixture, Season, Tournament
 from matches.services.changes import lock_group
 
 from .deadlines import start_matches_on_the_clock
 from .floor import keep_fixed_tables
 from .playoffs import refill_playoff
 from .webhooks import watching
+
+_drafts = Prepared(lambda tournament: Draw.objects.filter(tournament=tournament, published_at=None).values_list("pk"))
+_one_in_play = Prepared(
+    lambda pk: Fixture.objects.filter(tournament=pk, state=Fixture.State.PLAYING).order_by().values_list("pk")[:1]
+)
 
 
 @contextmanager
@@ -52,7 +58,7 @@ def taking_a_result(tournament: Tournament, *, keep_draft: bool = False) -> Iter
 @contextmanager
 def _followed_up(tournament: Tournament, *, keep_draft: bool, results: int = 0) -> Iterator[None]:
     with watching(tournament):
-        if not keep_draft:
+        if not keep_draft and _drafts(tournament.pk):
             tournament.drawn.filter(published_at=None).delete()
         yield
         refill_playoff(tournament)
@@ -92,7 +98,7 @@ def has_draws_left(tournament: Tournament) -> bool:
 
 
 def _status(tournament: Tournament) -> Tournament.Status:
-    if not tournament.stopped and tournament.fixtures.filter(state=Fixture.State.PLAYING).exists():
+    if not tournament.stopped and _one_in_play(tournament.pk):
         return Tournament.Status.RUNNING
     if not tournament.drawn.exclude(published_at=None).exists():
         return Tournament.Status.ENTRIES

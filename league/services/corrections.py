@@ -65,7 +65,7 @@ def _replay(tournament: Tournament, match_ids: list[int]) -> None:
     """No fixture may go on resting on a discarded match, even one that the change turned out not to reach."""
     if match_ids:
         with changing(tournament):
-            settle(tournament, tournament.fixtures.filter(legs__match__in=match_ids))
+            settle(tournament, legs__match__in=match_ids)
 
 
 def _discard(match_ids: list[int]) -> int:

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from clubs.prepared import Prepared
 from league.models import Draw, FixtureMatch, Tournament
 from matches.models import Match
 from matches.services.seating import set_deadline
@@ -13,16 +15,23 @@ from .floor import on_the_floor
 from .roll import roll_of
 
 
-def start_matches_on_the_clock(tournament: Tournament) -> None:
-    """A match that gets its table after the clock has started still gets the full time."""
-    waiting = FixtureMatch.objects.filter(
-        fixture__tournament=tournament,
+def _off_the_clock(tournament: int) -> QuerySet[FixtureMatch]:
+    return FixtureMatch.objects.filter(
+        fixture__draw__tournament=tournament,
         fixture__draw__clock_allows__isnull=False,
         match__status=Match.Status.OPEN,
         late_start=None,
     )
-    if not waiting.exists():
+
+
+_one_off_the_clock = Prepared(lambda tournament: _off_the_clock(tournament).order_by().values_list("pk")[:1])
+
+
+def start_matches_on_the_clock(tournament: Tournament) -> None:
+    """A match that gets its table after the clock has started still gets the full time."""
+    if not _one_off_the_clock(tournament.pk):
         return
+    waiting = _off_the_clock(tournament.pk)
     seated = [card.id for card in on_the_floor(tournament, roll_of(tournament)) if not card.queued]
     for draw in tournament.drawn.exclude(clock_allows=None):
         if waiting.filter(fixture__draw=draw, fixture__in=seated).update(late_start=int(draw.time_used())):

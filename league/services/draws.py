@@ -140,7 +140,7 @@ def _fit_to_field(tournament: Tournament, *, keep: bool) -> None:
 def _publish(tournament: Tournament, draw: Draw) -> None:
     draw.published_at = timezone.now()
     tournament.drawn.filter(batch=draw.batch).update(published_at=draw.published_at)
-    settle(tournament, tournament.fixtures.filter(draw__batch=draw.batch))
+    settle(tournament, draw__batch=draw.batch)
     record_absences(tournament)
     note_in(tournament, gettext_noop("Published draw %(draw)d"), draw=draw.number)
 

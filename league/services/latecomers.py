@@ -64,7 +64,7 @@ def _take_turns_off(tournament: Tournament, entrant: Entrant) -> bool:
 
 def _open(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
     """These are byes no longer, and nor are the fixtures that their losers drop into."""
-    settle(tournament, tournament.fixtures.filter(pk__in=[fixture.pk for fixture in fixtures]))
+    settle(tournament, pk__in=[fixture.pk for fixture in fixtures])
     for fixture in tournament.fixtures.filter(table=None, legs__number=1).distinct():
         fixture.table, fixture.turn = spare_table(fixture.draw, tournament.tables)
         fixture.save(update_fields=["table", "turn"])

@@ -51,7 +51,7 @@ def penalise(
         note_in(tournament, _GIVEN[Penalty.Kind(kind)], by=by, **values)
         if kind == Penalty.Kind.EXPULSION and entrant.status != Absence.Kind.DISQUALIFIED:
             absences.withdraw(entrant, by=by, reason=reason, disqualify=True)
-        settle(tournament, tournament.fixtures.filter(pk=leg.fixture_id))
+        settle(tournament, pk=leg.fixture_id)
         return penalty
 
 
@@ -65,4 +65,4 @@ def reverse_penalty(penalty: Penalty, *, by: Actor, reason: str = "") -> None:
         note_in(tournament, gettext_noop("Reversed a penalty against %(name)s"), by=by, **said)
         if penalty.kind == Penalty.Kind.EXPULSION and entrant.status == Absence.Kind.DISQUALIFIED:
             absences.reinstate(entrant)
-        settle(tournament, tournament.fixtures.filter(pk=penalty.leg.fixture_id))
+        settle(tournament, pk=penalty.leg.fixture_id)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import Q
+
 from league.formats.groups import Qualifier
 from league.models import Fixture, Slot, Tournament
 
@@ -32,4 +34,13 @@ def refill_playoff(tournament: Tournament) -> None:
             changed.append(slot)
     if changed:
         Slot.objects.bulk_update(changed, ["pending", "entrant"])
-        settle(tournament, tournament.fixtures.filter(pk__in={slot.fixture_id for slot in changed}))
+        settle(tournament, pk__in={slot.fixture_id for slot in changed})
+
+
+def is_out(tournament: Tournament, entrant: int) -> bool:
+    """Whether a bracket has been drawn, and has no more fixtures for this entrant."""
+    if not (tournament.is_bracket or tournament.has_playoff):
+        return False
+    to_come = tournament.fixtures.filter(Q(slots__entrant=entrant) | Q(draw__is_knockout=False))
+    is_drawn = tournament.drawn.filter(is_knockout=True).exclude(published_at=None).exists()
+    return is_drawn and not to_come.exclude(state=Fixture.State.DECIDED).exists()

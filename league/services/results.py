@@ -30,7 +30,7 @@ def follow_match(event: Event, **signal: Any) -> None:
         transaction.on_commit(lambda: _free_table(event.match), robust=True)
     if isinstance(event, ResultChanged) and (tournament := _of_group.first(event.match.group_id)):
         with taking_a_result(tournament):
-            settle(tournament, tournament.fixtures.filter(legs__match=event.match))
+            settle(tournament, legs__match=event.match.pk)
             tell_of_sheet(event)
     else:
         tell_of_sheet(event)
@@ -65,4 +65,4 @@ def declare_absent(fixture: Fixture, absent: Collection[int], *, by: Actor, reas
         sentence = gettext_noop("Entered a forfeit by %(names)s") if absent else gettext_noop("Took a forfeit back")
         match = fixture.legs.values_list("match", flat=True).first()
         note_in(tournament, sentence, by=by, reason=forfeit.reason, match=match, names=names)
-        settle(tournament, tournament.fixtures.filter(pk=fixture.pk))
+        settle(tournament, pk=fixture.pk)

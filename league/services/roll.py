@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import Case, F, Value, When
+from django.db.models import QuerySet
 
-from clubs.privacy import concealed, shown_name
+from clubs.prepared import Prepared
+from clubs.privacy import may_know, name_columns, shown_name
 from league.models import Absence, Entrant, Tournament
 
 
@@ -24,7 +26,7 @@ class Listed:
     @property
     def gone(self) -> Absence | None:
         """Their withdrawal or disqualification, unless they have returned."""
-        return next((absence for absence in reversed(self.absences) if absence.last_draw is None), None)
+        return next((one for one in reversed(self.absences) if one.last_draw is None), None) if self.absences else None
 
     @property
     def status(self) -> str:
@@ -37,20 +39,34 @@ class Listed:
 Roll = dict[int, Listed]
 
 
+@Prepared
+def _entrants(tournament: int, only: Collection[int] | None) -> QuerySet[Entrant, tuple[Any, ...]]:
+    entrants = Entrant.objects.filter(tournament=tournament).order_by(*Entrant.SEED_ORDER)
+    names = (column for path in ("player", "pair__first", "pair__second") for column in name_columns(path))
+    return (entrants if only is None else entrants.filter(pk__in=only)).values_list(
+        "pk", "team__venue", "seed", "home_club", "checked_in", "lot", "paid", "team__name", "pair__name", *names
+    )
+
+
+absences_in = Prepared(lambda tournament: Absence.objects.filter(entrant__tournament=tournament))
+
+
 def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> Roll:
     """By id, in seed order. The unseeded follow in the order in which they were entered."""
-    title = Case(When(concealed("pair__first") | concealed("pair__second"), then=Value("")), default=F("pair__name"))
-    names = (shown_name("player"), "team__name", title, shown_name("pair__first"), shown_name("pair__second"))
-    rows = tournament.entrants.order_by(*Entrant.SEED_ORDER)
-    if only is not None:
-        rows = rows.filter(pk__in=only)
+    club = tournament.club_id
     roll = {
-        pk: Listed(pk, player or team or pair or f"{first} / {second}", venue or "", *details)
-        for pk, player, team, pair, first, second, venue, *details in rows.values_list(
-            "pk", *names, "team__venue", "seed", "home_club", "checked_in", "lot", "paid"
-        )
+        row[0]: Listed(row[0], row[7] or _name(club, *row[8:]), row[1] or "", *row[2:7])
+        for row in _entrants(tournament.pk, only)
     }
-    for absence in Absence.objects.filter(entrant__tournament=tournament):
+    for absence in absences_in(tournament.pk):
         if absence.entrant_id in roll:
             roll[absence.entrant_id].absences.append(absence)
     return roll
+
+
+def _name(club: int, title: str | None, player: str | None, alias: int | None, *pair: Any) -> str:
+    if player:
+        return shown_name(club, player, alias)
+    first, second = shown_name(club, *pair[:2]), shown_name(club, *pair[2:])
+    # A pair's own title may well name the one of them who is hidden.
+    return title if title and (pair[1::2] == (None, None) or may_know(club)) else f"{first} / {second}"

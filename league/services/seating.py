@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from clubs.privacy import shown_name
+from clubs.privacy import name_columns, shown_name
 from clubs.text import folded
 from league.models import EntrantPlayer, Fixture, Tournament
 from matches.models import Match, Seat
@@ -40,8 +40,8 @@ def sittings(tournament: Tournament, roll: Roll, cards: Sequence[Card], *, only:
     """Every player by name, or just one entrant's, each at the first of these fixtures that they are in."""
     members = EntrantPlayer.objects.filter(tournament=tournament, **({"entrant": only} if only else {}))
     by_player = {
-        player: Sitting(pk, name, roll[entrant])
-        for pk, player, name, entrant in members.values_list("pk", "player", shown_name("player"), "entrant")
+        player: Sitting(pk, shown_name(tournament.club_id, *name), roll[entrant])
+        for pk, player, entrant, *name in members.values_list("pk", "player", "entrant", *name_columns("player"))
         if entrant in roll
     }
     first_card = {entrant: card for card in reversed(cards) for side in card.sides for entrant in side.ids}
@@ -50,8 +50,8 @@ def sittings(tournament: Tournament, roll: Roll, cards: Sequence[Card], *, only:
     wanted = {sitting.card.id: sitting.card for sitting in by_player.values() if sitting.card}
     seated = defaultdict(list)
     seats = Seat.objects.filter(match__leg__fixture__in=list(wanted))
-    for match, *seat in seats.values_list("match", "number", "player", shown_name("player")):
-        seated[match].append(seat)
+    for match, number, player, *name in seats.values_list("match", "number", "player", *name_columns("player")):
+        seated[match].append([number, player, shown_name(tournament.club_id, *name)])
     for card in wanted.values():
         for leg in sorted(card.legs, key=lambda leg: leg.status not in Match.IN_PLAY):
             _seat(tournament, card, leg, seated[leg.id], by_player)

@@ -32,9 +32,10 @@ def swap_entrants(draw: Draw, one: Entrant, other: Entrant) -> list[str]:
             slot.qualifier = places[slot.entrant_id]
         Slot.objects.bulk_update(slots, ["entrant", "qualifier"])
         note_in(tournament, gettext_noop("Swapped %(one)s with %(other)s"), one=str(one), other=str(other))
-        touched = fixtures.filter(pk__in={slot.fixture_id for slot in slots})
-        settle(tournament, touched)
-        return _mark_repeats(draw, list(touched)) if tournament.is_drawn_in_turn and not draw.is_knockout else []
+        touched = {slot.fixture_id for slot in slots}
+        settle(tournament, pk__in=touched)
+        may_repeat = tournament.is_drawn_in_turn and not draw.is_knockout
+        return _mark_repeats(draw, list(fixtures.filter(pk__in=touched))) if may_repeat else []
 
 
 def swap_tables(draw: Draw, one: int, other: int) -> None:

@@ -110,7 +110,7 @@ def _set_stopped(tournament: Tournament, stopped: bool) -> None:
     tournament.stopped = stopped
     tournament.save(update_fields=["stopped"])
     note_in(tournament, gettext_noop("Finished the tournament") if stopped else gettext_noop("Reopened the tournament"))
-    settle(tournament, tournament.fixtures.exclude(state=Fixture.State.DECIDED))
+    settle(tournament, state__in=[Fixture.State.WAITING, Fixture.State.PLAYING])
 
 
 def _check_may_change(tournament: Tournament, edited: Tournament, changed: set[str]) -> None:

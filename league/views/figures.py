@@ -1,12 +1,8 @@
-"""Standings laid out for a page: the columns, the figures as text, and each row's working."""
+"""Standings in words: the columns, the figures as text, and each row's working."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
-from django.urls import reverse
-from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -14,7 +10,6 @@ from league.models import Tournament
 from league.ranking.measures import Field, Measure, Number
 from league.ranking.results import Verdict
 from league.ranking.standings import Row
-from league.services.divisions import Outlook, outlooks
 from league.services.roll import Roll
 from league.services.standings import Standings
 from league.wording import KINDS, MEASURES, VERDICTS
@@ -30,17 +25,6 @@ class Heading:
     """The class "key" marks the first measure, and "more" is left out on a narrow screen."""
 
 
-@dataclass(frozen=True)
-class Line:
-    rank: str
-    name: str
-    note: str
-    address: str
-    cells: SafeString
-    qualifies: bool
-    outlook: Outlook | None
-
-
 def as_text(measure: Measure, figure: Number, decimals: int = 1) -> str:
     text = str(abs(figure)) if figure.denominator == 1 else f"{abs(float(figure)):.{decimals}f}"
     return f"\N{MINUS SIGN}{text}" if figure < 0 else f"+{text}" if figure and measure in _SIGNED else text
@@ -52,47 +36,7 @@ def columns_of(tournament: Tournament) -> list[Measure]:
     return list(dict.fromkeys((*tournament.measures, *extra, Measure.POINTS_FOR, Measure.POINTS_AGAINST)))
 
 
-class TableShown:
-    def __init__(self, ranked: Standings, rows: Sequence[Row], field: Field, *, qualifying: int = 0):
-        tournament = ranked.tournament
-        looks = dict(zip(tournament.measures, ("key", "", ""), strict=False))
-        columns = [measure for measure in columns_of(tournament) if measure is not Measure.WINS]
-        has_ties = tournament.teams or any(row.count(Verdict.TIED) for row in rows)
-        counts = [Verdict.WON, Verdict.TIED, Verdict.LOST] if has_ties else [Verdict.WON, Verdict.LOST]
-        shorts = {Verdict.WON: _("W"), Verdict.TIED: _("T"), Verdict.LOST: _("L")}
-        self.headings = [
-            Heading(_("Played"), _("P"), "more"),
-            Heading(*MEASURES[Measure.WINS], looks.get(Measure.WINS, "more")),
-            *(Heading(str(VERDICTS[verdict]), shorts[verdict], "more") for verdict in counts[1:]),
-            *(Heading(*MEASURES[measure], looks.get(measure, "more")) for measure in columns),
-        ]
-        shared = {row.rank for row, below in pairwise(rows) if row.rank == below.rank}
-        entrants = reverse("entrant", args=[tournament.pk, 0]).removesuffix("0/")  # One `reverse` for all the rows.
-        query = f"?as_of={ranked.as_of}" if ranked.as_of else ""
-        self.outlooks = {} if ranked.as_of else outlooks(ranked)
-        self.lines = []
-        for position, row in enumerate(rows):
-            listed = ranked.roll[row.entrant]
-            texts = [*map(str, (row.played, *map(row.count, counts))), *(_cell(name, row, field) for name in columns)]
-            line = Line(
-                rank=f"{row.rank}=" if row.rank in shared else str(row.rank),
-                name=listed.name,
-                note=listed.gone.get_kind_display() if listed.gone else listed.home_club,
-                address=f"{entrants}{row.entrant}/{query}",
-                cells=_cells(texts, self.headings),
-                qualifies=position < qualifying,
-                outlook=self.outlooks.get(row.entrant),
-            )
-            self.lines.append(line)
-
-
-def _cells(texts: Sequence[str], headings: Sequence[Heading]) -> SafeString:
-    """Made here, because a template's loop over cells would be most of the time that a big table takes."""
-    cells = (f'<td class="{heading.look}">{text}</td>' for text, heading in zip(texts, headings, strict=True))
-    return mark_safe("".join(cells))  # Figures only: no user's text is ever in a cell.
-
-
-def _cell(measure: Measure, row: Row, field: Field) -> str:
+def cell_text(measure: Measure, row: Row, field: Field) -> str:
     if measure in row.figures:
         return as_text(measure, row.figures[measure])
     return "" if measure is Measure.HEAD_TO_HEAD else as_text(measure, field.value(measure, row.entrant))
@@ -104,7 +48,7 @@ def working(tournament: Tournament, row: Row, field: Field, roll: Roll) -> dict[
     parts = {measure: field.parts(measure, row.entrant, row.level_with) for measure in columns}
     return {
         "headings": [Heading(*MEASURES[measure]) for measure in columns],
-        "totals": [_cell(measure, row, field) for measure in columns],
+        "totals": [cell_text(measure, row, field) for measure in columns],
         "deducted": [
             as_text(name, -field.deducted[row.entrant]) if name is Measure.TABLE_POINTS else ""
             for name in (columns if field.deducted.get(row.entrant) else ())

@@ -41,7 +41,7 @@ def stamp_of(tournament: Tournament) -> str:
 
 def visible_tournament(request: HttpRequest, pk: int, *, scores: Scores = "always") -> Tournament:
     """`scores` says when the page shows running scores, and so changes with every round."""
-    tournament = _WATCHING[scores].first(min(pk, 2**62))
+    tournament = _WATCHING[scores].first(pk)
     if tournament is None:
         raise Http404
     follow_club(request, tournament.club.language)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -20,30 +21,40 @@ class Stages:
     """What each part of each draw is called: "Draw 3", "Semi-finals", "Losers' final"."""
 
     def __init__(self, tournament: Tournament, *, drafts: bool = False):
-        fixtures = tournament.fixtures.all() if drafts else tournament.fixtures.exclude(draw__published_at=None)
+        self._tournament, self._drafts = tournament, drafts
+
+    @cached_property
+    def _fixtures(self) -> dict[tuple[int, Section], int]:
+        fixtures = self._tournament.fixtures.filter(Q() if self._drafts else Q(draw__published_at__isnull=False))
         parts = fixtures.values_list("draw__number", "section").annotate(Count("pk")).order_by("draw__number")
-        counts = {(draw, Section(section)): count for draw, section, count in parts}
-        self._is_season = bool(tournament.season_id)
-        self._losers = [draw for draw, section in counts if section is Section.LOSERS]
-        self.names = {key: self._name(*key, count) for key, count in counts.items()}
-        self.draws = sorted({draw for draw, _section in counts})
+        return {(draw, Section(section)): count for draw, section, count in parts}
+
+    @cached_property
+    def _losers(self) -> list[int]:
+        return [draw for draw, section in self._fixtures if section is Section.LOSERS]
+
+    @cached_property
+    def draws(self) -> list[int]:
+        return sorted({draw for draw, _section in self._fixtures})
 
     def of(self, card: Card) -> str:
-        name = self.names.get((card.draw, card.section), "")
+        name = self.name(card.draw, card.section)
         return _("%(draw)s, group %(group)s") % {"draw": name, "group": card.group_name} if card.group else name
 
     def of_draw(self, draw: int) -> str:
         if self._losers:
             return _("Draw %(number)d") % {"number": draw}
-        return self.names.get((draw, Section.KNOCKOUT)) or self.names.get((draw, Section.TABLE), "")
+        return self.name(draw, Section.KNOCKOUT) or self.name(draw, Section.TABLE)
 
     def headed(self, cards: Sequence[Card]) -> list[tuple[str, list[Card]]]:
         ordered = sorted(cards, key=lambda card: (card.draw, list(Section).index(card.section), card.group))
         return [(name, list(part)) for name, part in groupby(ordered, key=self.of)]
 
-    def _name(self, draw: int, section: Section, fixtures: int) -> str:
+    def name(self, draw: int, section: Section) -> str:
         if section is Section.TABLE:
-            return (_("Matchday %(number)d") if self._is_season else _("Draw %(number)d")) % {"number": draw}
+            return (_("Matchday %(number)d") if self._tournament.season_id else _("Draw %(number)d")) % {"number": draw}
+        if not (fixtures := self._fixtures.get((draw, section))):
+            return ""
         if section is Section.KNOCKOUT:
             final = _("Winners' final") if self._losers else _("Final")
             last = _("Last %(count)d") % {"count": 2 * fixtures}

@@ -16,6 +16,7 @@ from league.forms.sign_up import SignUpForm
 from league.models import EntrantPlayer, FixtureMatch, SignUp, Tournament
 from league.services import sign_ups
 from league.services.player_links import player_links
+from league.services.playoffs import is_out
 from league.services.seating import sittings
 from league.services.snapshots import Snapshot, snapshot_of
 from matches.models import Match
@@ -94,6 +95,8 @@ def _me(member: EntrantPlayer, now: Snapshot) -> dict[str, Any]:
     shown["every"] = seconds_between_polls(len(ranked.roll))
     if me.card:
         shown["stage"] = Stages(tournament).of(me.card)
+    else:
+        shown["is_out"] = is_out(tournament, entrant)
     if me.leg:
         leg = FixtureMatch.objects.select_related("fixture__draw").get(match=me.leg.id)
         shown |= {

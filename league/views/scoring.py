@@ -4,8 +4,8 @@ from operator import attrgetter
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from clubs.actors import Actor, ActorKind
@@ -15,6 +15,7 @@ from clubs.models import Link
 from clubs.pages import is_unchanged, live_page, private_page, stamp, unchanged
 from clubs.prepared import Prepared
 from league.models import FixtureMatch
+from league.services.playoffs import is_out
 from matches.forms.rounds import DisputeForm, RoundForm, UndoForm, VersionForm
 from matches.models import Match
 from matches.services.disputes import dispute_round, drop_disputes
@@ -23,13 +24,14 @@ from matches.services.sheets import confirm_sheet, void_round
 from matches.views.reporting import next_round_form, preview_round, take_round
 from matches.views.sheet import SheetShown
 
-from .sheets import in_tournaments, sheet_context
+from .sheets import match_in_tournament, sheet_context
 
 _STATE = (
     *(f"leg__fixture__tournament__{name}" for name in ("club__language", "version", "results_taken", "status")),
     *("status", "leg__fixture__draw__is_knockout", "leg__fixture__length"),
     *("id", "version", "deadline", "time_round", "leg__late_start", "leg__fixture__table"),
 )
+_link = Prepared(lambda key, scope: Link.objects.filter(key=key, scope=scope))
 _state_behind = Prepared(
     lambda key: Match.objects.filter(
         leg__isnull=False,
@@ -57,8 +59,9 @@ def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
         follow_club(request, state[0])
         if is_unchanged(request, _stamp(*state)):
             return unchanged()
-    link = get_object_or_404(Link, key=key, scope=scope)
-    match = None if link.revoked_at else in_tournaments().filter(pk=link.subject_id).first()
+    if (link := _link.first(key, scope)) is None:
+        raise Http404
+    match = None if link.revoked_at else match_in_tournament(link.subject_id)
     if match is None:
         return revoked(request)
     follow_club(request, match.leg.fixture.tournament.club.language)
@@ -69,7 +72,7 @@ def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
     if request.method == "POST":
         if not (forms := _act(request, sheet_context(match)["shown"], link)):
             return redirect(link)
-        match, form = in_tournaments().get(pk=match.pk), forms.get("form")
+        match, form = match_in_tournament(match.pk) or match, forms.get("form")
         status = 409 if form and form.is_stale else 200 if form and form.doubt else 400
     current = _stamp(*(attrgetter(path.replace("__", "."))(match) for path in _STATE))
     return live_page(
@@ -115,7 +118,8 @@ def _context(
 ) -> dict[str, Any]:
     context = sheet_context(match)
     shown, in_play = context["shown"], match.status in Match.IN_PLAY
-    by = _actor(shown, link)
+    by, leg = _actor(shown, link), match.leg
+    ours = leg.entrants[link.side - 1] if link.side and leg.entrants and not (in_play or leg.discarded) else None
     if form and form.is_stale:
         form.catch_up(number=shown.sheet.next_number, version=match.version)
     return context | {
@@ -125,15 +129,13 @@ def _context(
         "dispute_form": dispute_form or DisputeForm(sheet=shown.sheet),
         "disputes_ours": any(dispute.side == by.side for dispute in shown.disputes),
         "may_confirm": match.may_confirm(by),
-        "next_link": None if in_play or not link.side else _next_link(match, link.side),
+        "next_link": _next_link(ours) if ours else None,
+        "is_out": ours and is_out(context["tournament"], ours[0]),
     }
 
 
-def _next_link(match: Match, side: int) -> Link | None:
+def _next_link(ours: list[int]) -> Link | None:
     """The same entrants' link to their next match, so that one link from the desk lasts them all night."""
-    if match.leg.discarded or not match.leg.entrants:
-        return None
-    ours = match.leg.entrants[side - 1]
     legs = FixtureMatch.objects.filter(
         fixture__slots__entrant=ours[0], discarded=False, match__status__in=Match.IN_PLAY
     )

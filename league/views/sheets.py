@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from clubs.languages import follow_club
 from clubs.pages import check_visible, live_page, stamp
-from league.models import Entrant
+from clubs.prepared import Prepared
+from league.models import Penalty, Slot
 from league.services.board import cards_of
 from league.services.roll import roll_of
 from matches.models import Exhibition, Match
@@ -25,31 +26,37 @@ def in_tournaments() -> QuerySet[Match]:
     )
 
 
+match_in_tournament = Prepared(lambda pk: in_tournaments().filter(pk=pk)).first
+_entrants = Prepared(lambda fixture: Slot.objects.filter(fixture=fixture).exclude(entrant=None).values_list("entrant"))
+_penalties = Prepared(lambda leg: Penalty.objects.filter(leg=leg))
+
+
 def sheet_stamp(match: Match) -> str:
     return stamp("match", match.pk, match.version, match.leg.fixture.tournament.version)
 
 
 def sheet_context(match: Match) -> dict[str, Any]:
     leg, tournament = match.leg, match.leg.fixture.tournament
-    involved = Entrant.objects.filter(slots__fixture=leg.fixture_id).values_list("pk", flat=True)
-    roll = roll_of(tournament, only={*involved, *(entrant for side in leg.entrants for entrant in side)})
+    roll = roll_of(
+        tournament, only={entrant for some in (*_entrants(leg.fixture_id), *leg.entrants) for entrant in some}
+    )
     [card] = cards_of(tournament, roll, pk=leg.fixture_id)
     titles = [" / ".join(roll[entrant].name for entrant in side if entrant in roll) for side in leg.entrants]
-    outcomes = leg.fixture.outcomes.filter(match=match).order_by("side", "pk")
+    outcomes = leg.fixture.outcomes.filter(match=match).order_by("side", "pk") if card.penalised else ()
     return {
         **about(tournament),
         "match": match,
         "card": card,
         "clock": leg.fixture.draw.clock(leg.late_start) if match.status == Match.Status.OPEN else None,
-        "after_penalties": [(roll[one.entrant_id], one) for one in outcomes] if card.penalised else [],
-        "penalties": [(roll.get(penalty.entrant_id), penalty) for penalty in leg.penalties.all()],
+        "after_penalties": [(roll[one.entrant_id], one) for one in outcomes],
+        "penalties": [(roll.get(penalty.entrant_id), penalty) for penalty in _penalties(leg.pk)],
         "stage": Stages(tournament).of(card),
         "shown": SheetShown.of(match, titles or [side.name for side in card.sides]),
     }
 
 
 def match(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = in_tournaments().filter(pk=pk).first()
+    shown = match_in_tournament(pk)
     if shown is None:
         return redirect(_exhibition_of(request, pk))
     check_visible(request, shown.club_id, public=shown.leg.fixture.tournament.public)
@@ -59,7 +66,7 @@ def match(request: HttpRequest, pk: int) -> HttpResponse:
 
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
     """One round of any match that has moves, at any move."""
-    if played := in_tournaments().filter(pk=pk).first():
+    if played := match_in_tournament(pk):
         check_visible(request, played.club_id, public=played.leg.fixture.tournament.public)
         follow_club(request, played.leg.fixture.tournament.club.language)
         shown, heading = sheet_context(played)["shown"], played.leg.fixture.tournament.name

@@ -16,6 +16,7 @@ from matches.models import Match
 
 from . import figures, layout
 from .frame import number_asked, seconds_between_polls, snapshot_shown, tournament_page, visible_tournament
+from .standings_table import TableShown
 
 
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
@@ -124,10 +125,10 @@ def standings_shown(tournament: Tournament, as_of: int | None = None) -> dict[st
     }
     if ranked.places:
         placed = [row for row in ranked.overall if row.entrant in ranked.places]
-        shown["places"] = figures.TableShown(ranked, placed, ranked.whole_field)
+        shown["places"] = TableShown(ranked, placed, ranked.whole_field)
     if not tournament.is_bracket:
         shown["tables"] = [
-            (group_name(group), figures.TableShown(ranked, rows, ranked.field, qualifying=qualifying))
+            (group_name(group), TableShown(ranked, rows, ranked.field, qualifying=qualifying))
             for group, rows in ranked.tables.items()
         ]
     return shown

@@ -1,7 +1,7 @@
 """Rule sets: the points on which clubs differ, and the named presets."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -78,7 +78,7 @@ class Rules:
 
     def as_json(self) -> dict[str, Any]:
         """Every line spelled out, so that stored rules don't move if a preset ever does."""
-        return {name: str(value) if isinstance(value, StrEnum) else value for name, value in asdict(self).items()}
+        return {name: str(value) if isinstance(value, StrEnum) else value for name, value in vars(self).items()}
 
 
 EXPRESS = Rules()

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from django.db import models
@@ -16,6 +17,11 @@ def express_rules() -> dict[str, object]:
     return EXPRESS.as_json()
 
 
+@lru_cache(maxsize=256)
+def _rules_of(lines: tuple[tuple[str, object], ...]) -> Rules:
+    return read_rules(dict(lines))
+
+
 class Setting(models.Model):
     """The rules and the table that something is played under."""
 
@@ -28,7 +34,7 @@ class Setting(models.Model):
 
     @property
     def rules(self) -> Rules:
-        return read_rules(self.rule_lines)
+        return _rules_of(tuple(self.rule_lines.items()))
 
     @property
     def table(self) -> Table:

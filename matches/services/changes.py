@@ -13,8 +13,9 @@ from clubs.errors import Conflict
 from clubs.prepared import Prepared
 from clubs.services.history import note
 from matches.events import ResultChanged, SheetAmended, announce
-from matches.models import Match, MatchGroup, Round, Totals
+from matches.models import Match, MatchGroup
 
+from .reading import rounds_of, totals_of
 from .refusals import engine_refusals
 
 Made = TypeVar("Made")
@@ -25,8 +26,6 @@ _WORKED_OUT = [
 ]
 _locked = Prepared(lambda pk: Match.objects.select_for_update(of=["self"]).select_related("group").filter(pk=pk))
 _locked_group = Prepared(lambda pk: MatchGroup.objects.select_for_update().filter(pk=pk).values_list("pk"))
-_rounds = Prepared(lambda match: Round.objects.filter(match=match))
-_latest_totals = Prepared(lambda match: Totals.objects.filter(match=match).order_by("-pk")[:1])
 
 
 class _GroupNeeded(Exception):
@@ -84,7 +83,7 @@ def change_match(
             match = _locked.first(match_id)
             if match is None:
                 raise Conflict("match_gone", _("This match is no longer part of the draw."))
-            match.holds_group, match.held_rounds = bool(group_id) or not _locks_rows(), _rounds(match_id)
+            match.holds_group, match.held_rounds = bool(group_id) or not _locks_rows(), rounds_of(match_id)
             before = match.result
             made = change(match)
             if match.result != before:
@@ -116,8 +115,8 @@ def note_on(match: Match, sentence: str, **more: Any) -> None:
 
 def work_out(match: Match, *, confirmed_by: str = "") -> None:
     """Set the totals and the status from what is on record. A complete sheet is final once somebody confirms it."""
-    latest, sheet = _latest_totals.first(match.pk), match.sheet()
-    totals = latest if latest and not latest.is_void else None
+    entered, sheet = totals_of(match.pk), match.sheet()
+    totals = entered[-1] if entered and not entered[-1].is_void else None
     points = list(totals.points or ()) if totals else list(sheet.totals)
     match.points = points if totals or sheet.entries else None
     match.winner, match.confirmed_by, match.finished_at, finished_at = None, "", None, match.finished_at

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext
 
 from matches.engine import CheckedRound, Ending, Hand, Line, Refusal, Score, check_round, explain
 from matches.models import Dispute, Match, Round, Totals
+from matches.services.reading import rounds_of, seats_of, totals_of
 from matches.wording import RULE_CHOICES
 
 from .chart import Chart
@@ -64,7 +64,8 @@ class SheetShown:
     @classmethod
     def of(cls, match: Match, titles: Sequence[str] = ()) -> "SheetShown":
         """Load all that one match's sheet needs."""
-        prefetch_related_objects([match], *cls.PREFETCH)
+        for relation, read in (("seats", seats_of), ("rounds", rounds_of), ("totals", totals_of)):
+            read.prefetch(match, relation)
         return cls(match, titles)
 
     @cached_property

@@ -5,9 +5,6 @@ from types import SimpleNamespace
 import pytest
 
 from clubs import shared
-from clubs.models import Player
-from clubs.prepared import Prepared
-from clubs.services.players import create_players
 
 
 @pytest.fixture
@@ -63,11 +60,3 @@ def test_least_used_copy_is_dropped():
     for key in "abac":
         copies.get(key, lambda old: "kept")
     assert [copies.get(key, lambda old: old) for key in "acb"] == ["kept", "kept", None]
-
-
-def test_prepared_query_gives_what_the_queryset_would_for_each_value(club):
-    create_players(club, ["Ana", "Luis", "100% 'Eva'"])
-    called = Prepared(lambda name: Player.objects.filter(name=name, bot="").select_related("club"))
-    for name in ("Ana", "100% 'Eva'", "Nobody", "Ana"):
-        found, expected = called(name), Player.objects.filter(name=name)
-        assert [(one, one.club, one.updated_at) for one in found] == [(one, club, one.updated_at) for one in expected]

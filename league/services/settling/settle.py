@@ -1,12 +1,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
-from django.db.models import QuerySet
 from django.utils.translation import ngettext
 
 from clubs.errors import Conflict
+from clubs.prepared import Prepared
 from league.formats.plan import Takes
 from league.models import Absence, Fixture, FixtureMatch, Forfeit, Outcome, Penalty, Slot, Tournament
+from league.services.roll import absences_in
 from matches.models import Match
 
 from .judging import Judgement, Loaded, judge
@@ -14,6 +16,16 @@ from .legs import Legs
 from .outcomes import outcomes_of, record_absences
 
 BATCH = 1000
+
+_fixtures = Prepared(lambda ids: Fixture.objects.filter(pk__in=ids).select_related("draw"))
+_slots = Prepared(lambda fixtures: Slot.objects.filter(fixture__in=fixtures))
+_legs = Prepared(lambda fixtures: FixtureMatch.objects.filter(fixture__in=fixtures, discarded=False))
+_locked_matches = Prepared(lambda ids: Match.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
+_penalties = Prepared(lambda legs: Penalty.objects.filter(leg__in=legs, reversed_at=None).select_related("leg"))
+_forfeits = Prepared(lambda fixtures: Forfeit.objects.filter(fixture__in=fixtures))
+_turns = Prepared(
+    lambda **lookups: Fixture.objects.filter(**lookups).values_list("pk", "draw__is_knockout", "draw__number")
+)
 
 
 class PlayedAlready(Conflict):
@@ -29,15 +41,15 @@ class PlayedAlready(Conflict):
         self.match_ids = [leg.match_id for leg in legs]
 
 
-def settle(tournament: Tournament, fixtures: QuerySet[Fixture]) -> None:
-    """Judge these fixtures, and then all that they feed. The caller holds the tournament's lock.
+def settle(tournament: Tournament, **lookups: Any) -> None:
+    """Judge the fixtures that fit these lookups, and then all that they feed. The caller holds the tournament's lock.
 
     A fixture is judged once, after all of its sources. If that takes anybody out of a match with a score on it, the
     whole change is refused, with every such match named.
     """
-    due = _by_turn(fixtures.exclude(draw__published_at=None))
+    due = _by_turn(tournament=tournament.pk, draw__published_at__isnull=False, **lookups)
     absences = defaultdict(list)
-    for absence in Absence.objects.filter(entrant__tournament=tournament):
+    for absence in absences_in(tournament.pk):
         absences[absence.entrant_id].append(absence)
     played: list[FixtureMatch] = []
     while due:
@@ -46,7 +58,7 @@ def settle(tournament: Tournament, fixtures: QuerySet[Fixture]) -> None:
         for start in range(0, len(ids), BATCH):
             batch = _load(ids[start : start + BATCH], absences)
             played += _settle_batch(tournament, batch)
-            for later, fed in _by_turn(_feed_forward(batch) if turn else Fixture.objects.none()).items():
+            for later, fed in _by_turn(pk__in=_feed_forward(batch)).items() if turn else ():
                 due[later] |= fed
     if played:
         raise PlayedAlready(played)
@@ -54,34 +66,34 @@ def settle(tournament: Tournament, fixtures: QuerySet[Fixture]) -> None:
 
 def rebuild(tournament: Tournament) -> None:
     """Work every outcome out again from the sheets and the desk's decisions."""
-    settle(tournament, tournament.fixtures.all())
+    settle(tournament)
     record_absences(tournament)
 
 
-def _by_turn(fixtures: QuerySet[Fixture]) -> dict[int, set[int]]:
+def _by_turn(**lookups: Any) -> dict[int, set[int]]:
     """Fixtures outside a bracket feed none, so they all share turn 0."""
     due = defaultdict(set)
-    for pk, is_knockout, number in fixtures.values_list("pk", "draw__is_knockout", "draw__number"):
+    for pk, is_knockout, number in _turns(**lookups):
         due[number if is_knockout else 0].add(pk)
     return due
 
 
 def _load(ids: Collection[int], absences: Mapping[int, list[Absence]]) -> dict[int, Loaded]:
-    batch = {fixture.pk: Loaded(fixture) for fixture in Fixture.objects.filter(pk__in=ids).select_related("draw")}
-    for slot in Slot.objects.filter(fixture__in=ids):
+    batch = {fixture.pk: Loaded(fixture) for fixture in _fixtures(ids)}
+    for slot in _slots(ids):
         loaded = batch[slot.fixture_id]
         loaded.slots.append(slot)
         if any(absence.covers(loaded.fixture.draw.number) for absence in absences.get(slot.entrant_id or 0, ())):
             loaded.away = {*loaded.away, slot.entrant_id or 0}
-    legs = list(FixtureMatch.objects.filter(fixture__in=ids, discarded=False))
+    legs = _legs(ids)
     # Locked, so that no round can slip onto a sheet between judging it empty and reseating it.
-    matches = Match.objects.select_for_update().order_by("pk").in_bulk([leg.match_id for leg in legs])
+    matches = {match.pk: match for match in _locked_matches([leg.match_id for leg in legs])}
     for leg in legs:
         leg.match = matches[leg.match_id]
         batch[leg.fixture_id].legs[leg.number] = leg
-    for penalty in Penalty.objects.filter(leg__in=legs, reversed_at=None).select_related("leg"):
+    for penalty in _penalties([leg.pk for leg in legs]):
         batch[penalty.leg.fixture_id].penalties.append(penalty)
-    for forfeit in Forfeit.objects.filter(fixture__in=ids):
+    for forfeit in _forfeits(ids):
         batch[forfeit.fixture_id].no_shows = forfeit.absent
     return batch
 
@@ -116,7 +128,7 @@ def _store(judgements: Iterable[tuple[Loaded, Judgement]]) -> None:
         Slot.objects.filter(pk__in=ids).update(place=place)
 
 
-def _feed_forward(batch: Mapping[int, Loaded]) -> QuerySet[Fixture]:
+def _feed_forward(batch: Mapping[int, Loaded]) -> set[int]:
     """Fill the slots that these fixtures feed, and give the fixtures in which that changed something."""
     changed = []
     for slot in Slot.objects.filter(source__in=list(batch)):
@@ -127,7 +139,7 @@ def _feed_forward(batch: Mapping[int, Loaded]) -> QuerySet[Fixture]:
             slot.pending, slot.entrant_id = pending, entrant
             changed.append(slot)
     Slot.objects.bulk_update(changed, ["pending", "entrant"], batch_size=200)
-    return Fixture.objects.filter(pk__in={slot.fixture_id for slot in changed})
+    return {slot.fixture_id for slot in changed}
 
 
 def _is_taken(slot: Slot, takes: Takes) -> bool:

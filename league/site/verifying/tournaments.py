@@ -34,15 +34,14 @@ def tournament_differences() -> Iterator[str]:
 def _differences(tournament: Tournament) -> Iterator[str]:
     faulty = []
     for draw in list(tournament.drawn.filter(is_knockout=False).exclude(published_at=None)):
-        fixtures = tournament.fixtures.filter(draw=draw)
-        lines = _compared(tournament, partial(_of_fixtures, draw=draw), partial(settle, tournament, fixtures))
+        lines = _compared(tournament, partial(_of_fixtures, draw=draw), partial(settle, tournament, draw=draw))
         faulty += [draw.pk] if lines else []
         yield from lines
 
     def rebuild_the_rest() -> None:
         with changing(tournament, keep_draft=True, even_if_closed=True):
-            settle(tournament, tournament.fixtures.filter(draw__in=faulty))
-            settle(tournament, tournament.fixtures.filter(draw__is_knockout=True))
+            settle(tournament, draw__in=faulty)
+            settle(tournament, draw__is_knockout=True)
             record_absences(tournament)
 
     yield from _compared(tournament, partial(_of_the_rest, tournament), rebuild_the_rest)

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from clubs.models import Player
-from clubs.privacy import concealing, shown_name
+from clubs.privacy import concealing, name_columns, shown_name
 from league.services.changing import locked
 from league.services.line_ups import replace_player
 from league.services.merging import merge_players
@@ -72,9 +72,9 @@ def test_query_expression_and_str_agree_for_every_reader(club, other_club, zoe, 
     zoe.refresh_from_db()
     for own in (None, club.pk, other_club.pk):
         with concealing(but=lambda own=own: own):
-            assert zoe.entries.values_list(shown_name("player"), flat=True).get() == str(zoe)
+            assert shown_name(club.pk, *zoe.entries.values_list(*name_columns("player")).get()) == str(zoe)
             assert (str(zoe) == zoe.name) == (own == club.pk or not details)
-    assert zoe.entries.values_list(shown_name("player"), flat=True).get() == str(zoe) == zoe.name
+    assert shown_name(club.pk, *zoe.entries.values_list(*name_columns("player")).get()) == str(zoe) == zoe.name
 
 
 def test_api_gives_their_id_only_to_their_club(zoe, career, change, api, reading_api, other_api, public_api):

@@ -92,3 +92,15 @@ def test_name_is_found_whatever_its_accents_and_chat_apps_get_a_preview(night, c
     page = client.get(f"{cup.tournament.get_absolute_url()}find/", {"q": "pena JOSE"})
     assert "José Peña Table 2 Seat 4" in words(page)
     assert '<meta property="og:title" content="Cup">' in page.text
+
+
+@pytest.mark.parametrize(
+    ("format", "settings", "out"),
+    [("knockout", {}, True), ("knockout", {"third_place": True}, False), ("double_elimination", {}, False)],
+)
+def test_losers_are_told_when_they_have_no_more_matches(night, client, format, settings, out):
+    cup = night(format, 4, **settings)
+    match = cup.beat(1, 4)
+    for number, side, is_told in ((4, 2, out), (1, 1, False)):
+        own = player_links([cup[number].members.first().pk]).get().get_absolute_url()
+        assert ["no more matches" in client.get(page).text for page in (own, link_to(match, side))] == [is_told] * 2
