@@ -32,3 +32,10 @@ def refusals_shown_on(form: BaseForm) -> Iterator[None]:
         yield
     except Refused as refused:
         refused.show_on(form)
+
+
+def cache_errors(*more: type[Exception]) -> tuple[type[Exception], ...]:
+    """For an `except`, which calls it only once something has gone wrong. So a laptop never loads Redis's 9 MB."""
+    from redis import RedisError
+
+    return RedisError, OSError, *more

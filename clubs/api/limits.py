@@ -6,10 +6,10 @@ from typing import Any
 from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
-from redis import RedisError
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
+from clubs.errors import cache_errors
 from clubs.models import Token
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,6 @@ class PerMinute(BaseThrottle):
 def _count(key: str) -> int:
     try:
         return 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
-    except (RedisError, ValueError) as error:
+    except cache_errors(ValueError) as error:
         logger.debug("A request wasn't counted: %s", error)  # Scores are still taken while Redis is away.
         return 0

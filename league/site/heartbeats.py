@@ -9,7 +9,8 @@ from typing import Any
 from celery import beat, bootsteps
 from django.core.cache import caches
 from django.utils import timezone
-from redis import RedisError
+
+from clubs.errors import cache_errors
 
 PARTS = ("beat", "worker", "bots")
 EVERY_SECONDS = 15
@@ -24,7 +25,7 @@ def record(part: str) -> None:
     try:
         kept.set(_key(part, here=False), now, timeout=None)
         kept.set(_key(part, here=True), now, timeout=24 * 3600)  # Each new container has a new host name.
-    except (RedisError, OSError) as error:
+    except cache_errors() as error:
         logger.warning("A heartbeat wasn't recorded: %s", error)
 
 

@@ -11,14 +11,16 @@ from .processes import WEB_SERVER
 def commands(host: str, port: int) -> dict[str, list[str]]:
     # -P keeps the current folder off the path, so that a stray `league` or `celery.py` there is never imported.
     python = [sys.executable, "-P", "-m"]
-    celery = [*python, "celery", "--app=league.site.celery", "--quiet"]
-    worker = [*celery, "worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    celery = [*python, "celery", "--quiet"]
+    worker = [*celery, "--app=league.site.celery", "worker", "--pool=solo"]
+    worker += ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     web = [
         *python,
         "granian",
         "--interface=wsgi",
         "--blocking-threads=8",
         "--backpressure=8192",  # It counts open connections, and every phone in the hall keeps one.
+        "--http=1",  # Being ready for HTTP/2 too takes 10 kB for each of them.
         "--no-ws",
         "--workers-kill-timeout=2",
         "--log-level=error",
@@ -27,5 +29,5 @@ def commands(host: str, port: int) -> dict[str, list[str]]:
     return {
         WEB_SERVER: [*web, f"--host={host}", f"--port={port}", "league.site.wsgi:application"],
         **{f"{queue} worker": [*worker, f"--queues={queue}", f"--hostname={queue}@%h"] for queue in Job.Queue.values},
-        "scheduler": [*celery, "beat"],
+        "scheduler": [*celery, "--app=league.site.beat", "beat"],
     }

@@ -17,8 +17,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from kombu.exceptions import OperationalError
-from redis import RedisError
 
+from clubs.errors import cache_errors
 from clubs.models import User
 from clubs.pages import private_page
 from clubs.services import passwords
@@ -92,7 +92,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
                 return too_many(request, str(_("Too many requests for a link")), WINDOW)
             if _count(f"to {address.upper()}") <= MAILS_AN_ADDRESS:
                 _ask_worker(address)
-        except (OperationalError, RedisError):
+        except cache_errors(OperationalError):
             form.add_error(None, _("Mail can't be sent just now. Try again in a few minutes."))
             status = 503
         else:

@@ -16,8 +16,8 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
-from redis import RedisError
 
+from clubs.errors import cache_errors
 from clubs.models import Installation, Job
 from clubs.pages import private_page
 
@@ -34,7 +34,7 @@ def report() -> dict[str, Any]:
     unreachable, heard = [], dict.fromkeys(heartbeats.PARTS)
     try:
         heard = {part: heartbeats.last_heard(part) for part in heartbeats.PARTS}
-    except (RedisError, OSError):
+    except cache_errors():
         unreachable.append("cache")
     try:
         overdue = _listed(Job.objects.filter(send_at__lt=timezone.now() - OVERDUE_AFTER).order_by("send_at"))

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
-from redis import RedisError
 
+from clubs.errors import cache_errors
 from league.site import heartbeats, status
 
 
@@ -27,6 +27,6 @@ class Command(BaseCommand):
 def _of_part(part: str) -> dict[str, Any]:
     try:
         heard_at = heartbeats.last_heard(part, here=True)
-    except (RedisError, OSError) as error:
+    except cache_errors() as error:
         raise CommandError(f"Can't read the heartbeats: {error}") from error
     return {"ok": not heartbeats.is_quiet(heard_at), "heard_at": heard_at}
