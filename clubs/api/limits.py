@@ -1,6 +1,8 @@
 """So many requests a minute for each token, and for each address that calls without one."""
 
 import logging
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -24,15 +26,26 @@ class PerMinute(BaseThrottle):
         else:
             caller, limit = f"address:{request.META.get('REMOTE_ADDR')}", settings.RATE_LIMIT_ADDRESS
         minute, self.second = divmod(int(timezone.now().timestamp()), 60)
-        return not limit or _count(f"rate:{caller}:{minute}") <= limit
+        return not limit or _count(f"rate:{caller}:{minute}", limit) <= limit
 
     def wait(self) -> int:
         return 60 - self.second
 
 
-def _count(key: str) -> int:
+def _count(key: str, limit: int) -> int:
+    """A process takes a thousandth of the limit from the counter at a time, to spare most requests a call to Redis."""
+    numbers, block = _numbers_taken(key), max(1, limit // 1000)
+    with suppress(IndexError):
+        return numbers.pop()
     try:
-        return 1 if cache.add(key, 1, timeout=120) else cache.incr(key)
+        last = block if cache.add(key, block, timeout=120) else cache.incr(key, block)
     except cache_errors(ValueError) as error:
         logger.debug("A request wasn't counted: %s", error)  # Scores are still taken while Redis is away.
         return 0
+    numbers += range(last, last - block + 1, -1)
+    return last - block + 1
+
+
+@lru_cache(maxsize=10_000)
+def _numbers_taken(key: str) -> list[int]:
+    return []

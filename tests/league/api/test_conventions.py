@@ -9,7 +9,9 @@ from django.core.cache import cache
 from django.test import Client
 from django.utils import timezone
 from redis import ConnectionError
+from rest_framework.request import Request
 
+from clubs.api.limits import PerMinute
 from clubs.models import Replay
 from clubs.services.players import create_players
 from clubs.services.replays import drop_old_replays
@@ -128,9 +130,19 @@ def test_caller_over_the_limit_is_told_how_long_to_wait_and_others_go_on(api, ot
     public_api.get("tournaments/")
 
 
-def test_requests_are_answered_while_the_counters_are_out_of_reach(api):
-    with patch.object(cache, "add", side_effect=ConnectionError):
+def test_high_limit_is_exact_though_it_is_counted_in_blocks(rf, settings, wait):
+    settings.RATE_LIMIT_ADDRESS, request = 3500, Request(rf.get("/"))
+    wait(days=401)
+    with patch.object(cache, "incr", wraps=cache.incr) as counted:
+        assert [PerMinute().allow_request(request, None) for _ in range(3502)] == [True] * 3500 + [False] * 2
+    assert counted.call_count < 3500 / 2
+
+
+def test_requests_are_answered_while_the_counters_are_out_of_reach(api, wait):
+    wait(days=402)
+    with patch.object(cache, "add", side_effect=ConnectionError) as counted:
         api.get("players/")
+    counted.assert_called_once()
 
 
 def test_any_site_may_read_the_api_and_no_other_page(client, db):
