@@ -71,18 +71,19 @@ class MatchSerializer(serializers.ModelSerializer):
 
     def to_representation(self, instance: Match) -> dict[str, Any]:
         links = self.parent.links if isinstance(self.parent, MatchListSerializer) else live_links([instance.pk])
-        return describe_match(instance, instance.seats.all(), links, self.context)
+        seated = [(seat.number, seat.player.shown_id) for seat in instance.seats.all() if seat.player]
+        return describe_match(instance, seated, links, self.context)
 
 
 def describe_match(
-    match: Match, seats: Iterable[Seat], links: Iterable[Link], context: Mapping[str, Any]
+    match: Match, seated: Iterable[tuple[int, int | None]], links: Iterable[Link], context: Mapping[str, Any]
 ) -> dict[str, Any]:
     """By hand, like a round. `MatchSerializer` describes it in the schema, and Schemathesis holds the two together."""
     leg, sheet, request = getattr(match, "leg", None), match.sheet(), context["request"]
     sides: list[dict[str, Any]] = [
         {
             "entrants": _entrants(leg, side) if leg else [],
-            "players": [one.player.shown_id for one in seats if one.player and sheet.table.side_of(one.number) == side],
+            "players": [player for seat, player in seated if sheet.table.side_of(seat) == side],
             "points": match.points[side - 1] if match.points else 0,
         }
         for side in sheet.table.sides

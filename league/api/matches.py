@@ -23,12 +23,11 @@ from league.services.line_ups import name_line_up
 from league.services.penalties import penalise
 from matches.api.rounds import EXAMPLE, ReportSerializer, describe_round, read_for_match
 from matches.engine import PaperLine
-from matches.models import Match
+from matches.models import Match, Seat
 from matches.services import sheets
 from matches.services.disputes import drop_disputes
 from matches.services.links import live_links, replace_link
 from matches.services.paper import enter_paper
-from matches.services.reading import seats_of
 
 from .effects import CarefulSerializer, carefully
 from .match_serializers import (
@@ -43,6 +42,7 @@ from .match_serializers import (
 ROUND = OpenApiParameter("number", int, OpenApiParameter.PATH)
 
 _leg_of = Prepared(lambda match: FixtureMatch.objects.filter(match=match).select_related("match", "fixture__draw"))
+_seated = Prepared(lambda match: Seat.objects.filter(match=match).values_list("number", "player"))
 _links = Prepared(lambda match: live_links([match]))
 
 
@@ -141,7 +141,7 @@ class MatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet
         warnings = {"warnings": [one.as_json(gettext) for one in reported.warnings]} if reported.warnings else {}
         code = status.HTTP_201_CREATED if reported.is_new else status.HTTP_200_OK
         reported.match.leg = leg
-        sheet = describe_match(reported.match, seats_of(match.pk), _links(match.pk), self.get_serializer_context())
+        sheet = describe_match(reported.match, _seated(match.pk), _links(match.pk), self.get_serializer_context())
         return Response({**describe_round(reported.round), "match": sheet, **warnings}, code)
 
     @extend_schema(request=CorrectionSerializer, responses=ChangedMatchSerializer, parameters=[ROUND])

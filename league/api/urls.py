@@ -21,6 +21,7 @@ from .tournaments import TournamentViewSet
 app_name = "api"
 
 router = SimpleRouter()
+router.register("matches", MatchViewSet)  # Routes are tried in turn, and most calls are for these.
 router.register("players", PlayerViewSet)
 router.register("pairs", PairViewSet)
 router.register("teams", TeamViewSet)
@@ -31,7 +32,6 @@ router.register("deductions", DeductionViewSet)
 router.register("entrants", EntrantViewSet)
 router.register("draws", DrawViewSet)
 router.register("fixtures", FixtureViewSet)
-router.register("matches", MatchViewSet)
 router.register("penalties", PenaltyViewSet)
 router.register("announcements", AnnouncementViewSet)
 router.register("sign_ups", SignUpViewSet)

@@ -25,7 +25,9 @@ _WORKED_OUT = [
     *("started_at", "finished_at"),
 ]
 _locked = Prepared(lambda pk: Match.objects.select_for_update(of=["self"]).select_related("group").filter(pk=pk))
-_locked_group = Prepared(lambda pk: MatchGroup.objects.select_for_update().filter(pk=pk).values_list("pk"))
+_locked_group = Prepared(
+    lambda pk, waits: MatchGroup.objects.select_for_update(skip_locked=not waits).filter(pk=pk).values_list("pk")
+)
 
 
 class _GroupNeeded(Exception):
@@ -34,13 +36,14 @@ class _GroupNeeded(Exception):
 
 def lock_group(group_id: int) -> None:
     if _locks_rows():
-        _locked_group(group_id)
+        _locked_group(group_id, waits=True)
 
 
 def need_group(match: Match) -> None:
-    """For a change that knows, before it writes anything, that it will touch the result."""
-    if not match.holds_group:
+    """Take the group's lock if it is free. Waiting for it with the match in hand could deadlock."""
+    if not (match.holds_group or _locked_group(match.group_id, waits=False)):
         raise _GroupNeeded(match.group_id)
+    match.holds_group = True
 
 
 def _locks_rows() -> bool:
@@ -71,9 +74,9 @@ def change_match(
     """Run a change on the locked match.
 
     An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to touch
-    the result is rolled back and made again under the group's lock, which must be taken first. One that is
-    sure to, or is made of other changes, asks for that lock from the start. One that `amends` what was
-    reported is announced even if it leaves the result alone.
+    the result needs the group's lock too, and if that is taken, is rolled back to wait for it and made again. One that
+    is sure to, or is made of other changes, asks for that lock from the start. One that `amends` what was reported is
+    announced even if it leaves the result alone.
     """
 
     def attempt(group_id: int | None) -> Made:
@@ -113,9 +116,9 @@ def note_on(match: Match, sentence: str, **more: Any) -> None:
     note(match.club_id, sentence, group=match.group_id, match=match.pk, **more)
 
 
-def work_out(match: Match, *, confirmed_by: str = "") -> None:
+def work_out(match: Match, *, confirmed_by: str = "", has_no_totals: bool = False) -> None:
     """Set the totals and the status from what is on record. A complete sheet is final once somebody confirms it."""
-    entered, sheet = totals_of(match.pk), match.sheet()
+    entered, sheet = [] if has_no_totals else totals_of(match.pk), match.sheet()
     totals = entered[-1] if entered and not entered[-1].is_void else None
     points = list(totals.points or ()) if totals else list(sheet.totals)
     match.points = points if totals or sheet.entries else None

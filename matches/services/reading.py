@@ -1,8 +1,7 @@
 """What stands on one match's sheet, read as cheaply as it can be."""
 
 from clubs.prepared import Prepared
-from matches.models import Round, Seat, Totals
+from matches.models import Round, Totals
 
-seats_of = Prepared(lambda match: Seat.objects.filter(match=match).select_related("player"))
 rounds_of = Prepared(lambda match: Round.objects.filter(match=match))
 totals_of = Prepared(lambda match: Totals.objects.filter(match=match))

@@ -196,7 +196,8 @@ def _record(match: Match, record: Round | Totals, by: Actor) -> None:
         match.held_rounds = sorted([*(match.held_rounds or ()), record], key=lambda one: (one.number, one.revision))
     # A table's code speaks for neither side, so then it falls to the losers to confirm.
     match.started_at, match.ended_by = match.started_at or timezone.now(), by.side or match.sheet().winner
-    work_out(match, confirmed_by=by.name if by.is_desk else "")
+    has_no_totals = isinstance(record, Round) and match.status == Match.Status.OPEN  # They would have ended it.
+    work_out(match, confirmed_by=by.name if by.is_desk else "", has_no_totals=has_no_totals)
     if by.kind is not ActorKind.BOT:
         said = {"number": getattr(record, "number", 0), "score": _dashed(match.points or [0] * len(match.table.sides))}
         note_on(match, _what_was_done(record), by=by, reason=record.reason, **said)

@@ -7,12 +7,15 @@ from typing import Any
 
 from django.utils.translation import gettext
 
+from clubs.prepared import Prepared
 from matches.engine import CheckedRound, Ending, Hand, Line, Refusal, Score, check_round, explain
-from matches.models import Dispute, Match, Round, Totals
-from matches.services.reading import rounds_of, seats_of, totals_of
+from matches.models import Dispute, Match, Round, Seat, Totals
+from matches.services.reading import rounds_of, totals_of
 from matches.wording import RULE_CHOICES
 
 from .chart import Chart
+
+_seats = Prepared(lambda match: Seat.objects.filter(match=match).select_related("player"))
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class SheetShown:
     @classmethod
     def of(cls, match: Match, titles: Sequence[str] = ()) -> "SheetShown":
         """Load all that one match's sheet needs."""
-        for relation, read in (("seats", seats_of), ("rounds", rounds_of), ("totals", totals_of)):
+        for relation, read in (("seats", _seats), ("rounds", rounds_of), ("totals", totals_of)):
             read.prefetch(match, relation)
         return cls(match, titles)
 

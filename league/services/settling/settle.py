@@ -9,7 +9,6 @@ from clubs.prepared import Prepared
 from league.formats.plan import Takes
 from league.models import Absence, Fixture, FixtureMatch, Forfeit, Outcome, Penalty, Slot, Tournament
 from league.services.roll import absences_in
-from matches.models import Match
 
 from .judging import Judgement, Loaded, judge
 from .legs import Legs
@@ -19,8 +18,9 @@ BATCH = 1000
 
 _fixtures = Prepared(lambda ids: Fixture.objects.filter(pk__in=ids).select_related("draw"))
 _slots = Prepared(lambda fixtures: Slot.objects.filter(fixture__in=fixtures))
-_legs = Prepared(lambda fixtures: FixtureMatch.objects.filter(fixture__in=fixtures, discarded=False))
-_locked_matches = Prepared(lambda ids: Match.objects.select_for_update().filter(pk__in=ids).order_by("pk"))
+# Locked, so that no round can slip onto a sheet between judging it empty and reseating it.
+_LOCKED_LEGS = FixtureMatch.objects.select_related("match").select_for_update(of=["match"]).order_by("match")
+_legs = Prepared(lambda fixtures: _LOCKED_LEGS.filter(fixture__in=fixtures, discarded=False))
 _penalties = Prepared(lambda legs: Penalty.objects.filter(leg__in=legs, reversed_at=None).select_related("leg"))
 _forfeits = Prepared(lambda fixtures: Forfeit.objects.filter(fixture__in=fixtures))
 _turns = Prepared(
@@ -85,11 +85,8 @@ def _load(ids: Collection[int], absences: Mapping[int, list[Absence]]) -> dict[i
         loaded.slots.append(slot)
         if any(absence.covers(loaded.fixture.draw.number) for absence in absences.get(slot.entrant_id or 0, ())):
             loaded.away = {*loaded.away, slot.entrant_id or 0}
-    legs = _legs(ids)
-    # Locked, so that no round can slip onto a sheet between judging it empty and reseating it.
-    matches = {match.pk: match for match in _locked_matches([leg.match_id for leg in legs])}
+    legs = sorted(_legs(ids), key=lambda leg: leg.number)
     for leg in legs:
-        leg.match = matches[leg.match_id]
         batch[leg.fixture_id].legs[leg.number] = leg
     for penalty in _penalties([leg.pk for leg in legs]):
         batch[penalty.leg.fixture_id].penalties.append(penalty)
