@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
@@ -22,8 +22,11 @@ class _Kept(Generic[Value]):
     value: Value | None = None
     checked_at: float = float("-inf")
     """When the check that last found it right, or made it, began."""
-    asked_at: list[float] = field(default_factory=list)
+    asked_at: deque[float] = field(default_factory=lambda: deque(maxlen=CROWD))
     checking: threading.Lock = field(default_factory=threading.Lock)
+
+    def is_crowded(self, now: float) -> bool:
+        return len(self.asked_at) == CROWD and now - self.asked_at[0] < 1
 
 
 class Shared(Generic[Value]):
@@ -40,19 +43,29 @@ class Shared(Generic[Value]):
         self._kept: OrderedDict[Hashable, _Kept[Value]] = OrderedDict()
         self._lock = threading.Lock()
 
+    def held(self, key: Hashable) -> Value | None:
+        """The copy, if a crowd is asking for it and may have it unchecked."""
+        kept, now = self._kept.get(key), time.monotonic()
+        if kept is None or not kept.is_crowded(now):
+            return None
+        if now - kept.checked_at >= (NEVER_OLDER if kept.checking.locked() else HELD_FOR):
+            return None
+        if kept.value is not None:
+            kept.asked_at.append(now)
+        return kept.value
+
     def get(self, key: Hashable, refresh: Callable[[Value | None], Value | None]) -> Value | None:
         """`refresh` is given any copy. It gives that back if it still holds, a new one, or None to keep none."""
+        if (value := self.held(key)) is not None:
+            return value
         now = time.monotonic()
         with self._lock:
             kept = self._kept[key] = self._kept.get(key) or _Kept()
             self._kept.move_to_end(key)
             if len(self._kept) > self.most:
                 self._kept.popitem(last=False)
-            kept.asked_at = [*kept.asked_at[1 - CROWD :], now]
-            is_crowd = len(kept.asked_at) == CROWD and now - kept.asked_at[0] < 1
-        age, value = now - kept.checked_at, kept.value
-        if is_crowd and value is not None and age < (NEVER_OLDER if kept.checking.locked() else HELD_FOR):
-            return value
+        is_crowd = kept.is_crowded(now)
+        kept.asked_at.append(now)
         with kept.checking:
             if kept.value is None or kept.checked_at < now - HELD_FOR * is_crowd:
                 began = time.monotonic()

@@ -3,8 +3,9 @@ import os
 import resource
 import sys
 
-from django.core.wsgi import get_wsgi_application
+import django
 from django.urls import get_resolver
+from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "league.site.settings")
 
@@ -13,12 +14,13 @@ _allowed, _most = resource.getrlimit(resource.RLIMIT_NOFILE)
 if 0 <= _allowed < 10_000:
     resource.setrlimit(resource.RLIMIT_NOFILE, (_most if 0 <= _most < 10_000 else 10_000, _most))
 
-application = get_wsgi_application()
+django.setup(set_prefix=False)
+application = import_string("league.site.handler.Handler")()  # It imports models, so not before.
 
 # Import every view now, and exempt it all from garbage collection: sweeping it was a quarter of a big page's time.
 get_resolver().check()
 gc.freeze()
 gc.set_threshold(20_000)
 
-# After each query a thread waits this long for its turn, and at the usual 5 ms one big page held up every report.
-sys.setswitchinterval(0.0002)
+# After each query a thread waits this long for its turn, and at the usual 5 ms one big page holds up every report.
+sys.setswitchinterval(0.001)

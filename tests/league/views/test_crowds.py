@@ -1,9 +1,12 @@
 """What a full hall costs."""
 
 import re
+from ipaddress import ip_network
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
+from django.core.signals import request_started
 
 from clubs import shared
 from clubs.services.clubs import update_club
@@ -11,6 +14,7 @@ from clubs.services.tokens import revoke_token
 from league.services.announcements import announce
 from league.services.clock import start_clock
 from league.services.player_links import player_links
+from league.site.handler import Handler
 from tests.night import link_to
 from tests.pages import words
 
@@ -104,3 +108,40 @@ def test_shared_answer_goes_to_no_other_caller_and_ends_with_its_token(night, cl
     revoke_token(club.tokens.get())
     clock.at += 1.1
     assert gather(api, path).status_code == 401
+
+
+@pytest.fixture
+def serve(rf):
+    """Ask the WSGI application itself, which the test client goes around. Gives the status and the body."""
+
+    def ask(address, **more):
+        said = []
+        body = Handler()(rf.get(address, **more).environ, lambda status, headers: said.append(int(status[:3])))
+        return said[0], b"".join(body)
+
+    return ask
+
+
+def test_crowd_is_answered_before_django_begins_a_request(night, serve, clock, transactional_db):
+    league = night("round_robin", 3)
+    address, begun = league.tournament.get_absolute_url(), Mock()
+    for _ in range(shared.CROWD):
+        _status, page = serve(address)
+    stamp = re.search(rb'data-stamp="(\w+)"', page)[1].decode()
+    league.beat(3, 1)
+    request_started.connect(begun)
+    assert [serve(f"{address}?since={since}") for since in (stamp, "older")] == [(204, b""), (200, page)]
+    begun.assert_not_called()
+    for own in ({"HTTP_COOKIE": "sessionid=abc"}, {"HTTP_ACCEPT_LANGUAGE": "es"}, {"HTTP_HOST": "other.example"}):
+        assert stamp.encode() not in serve(address, **own)[1]
+    assert serve(f"{address}?{'a=1&' * 50_000}")[0] == 400
+    clock.at += 1.1
+    assert serve(f"{address}?since={stamp}")[0] == 200
+
+
+def test_copy_for_https_goes_only_through_the_trusted_proxy(night, serve, clock, settings, transactional_db):
+    settings.SECURE_SSL_REDIRECT, settings.TRUSTED_PROXIES = True, [ip_network("10.0.0.1")]
+    address = night("round_robin", 3).tournament.get_absolute_url()
+    for _ in range(shared.CROWD + 1):
+        assert serve(address, REMOTE_ADDR="10.0.0.1", HTTP_X_FORWARDED_PROTO="https")[0] == 200
+    assert [serve(address, HTTP_X_FORWARDED_PROTO="https")[0], serve(address)[0]] == [400, 301]
