@@ -55,7 +55,8 @@ def enter_bots(tournament: Tournament, count: int, bots: Sequence[str]) -> None:
 def wake_rehearsals() -> None:
     """Whatever set one running, be it a first draw or a correction, its job finds out here."""
     asleep = Job.objects.filter(tournament__status=Tournament.Status.RUNNING, status=Job.Status.DONE)
-    asleep.update(status=Job.Status.PENDING, send_at=timezone.now())
+    if asleep.exists():  # Even an update of nothing would queue for SQLite's write lock.
+        asleep.update(status=Job.Status.PENDING, send_at=timezone.now())
 
 
 def play_rehearsal(tournament: Tournament) -> datetime | None:
