@@ -141,10 +141,7 @@ class Migration(migrations.Migration):
                 ("reason", models.CharField(blank=True, max_length=300)),
                 ("sentence", models.CharField(max_length=200)),
                 ("values", models.JSONField(default=dict)),
-                (
-                    "group_id",
-                    models.BigIntegerField(db_index=True, help_text="The tournament's group of matches.", null=True),
-                ),
+                ("group_id", models.BigIntegerField(help_text="The tournament's group of matches.", null=True)),
                 ("match_id", models.BigIntegerField(null=True)),
                 (
                     "club",
@@ -155,6 +152,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["-pk"],
+                "indexes": [models.Index(fields=["club", "group_id"], name="changes_of_a_group")],
             },
         ),
         migrations.CreateModel(

@@ -16,11 +16,12 @@ class Change(Signed):
     sentence = models.CharField(max_length=200)
     values = models.JSONField(default=dict)
     # Not foreign keys: these live in the apps above this one, and a line outlasts what it is about.
-    group_id = models.BigIntegerField(null=True, db_index=True, help_text="The tournament's group of matches.")
+    group_id = models.BigIntegerField(null=True, help_text="The tournament's group of matches.")
     match_id = models.BigIntegerField(null=True)
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [models.Index(fields=["club", "group_id"], name="changes_of_a_group")]
 
     def __str__(self) -> str:
         words = {name: str(self.values[name]).split(", ") for name in OWN_WORDS if name in self.values}
