@@ -26,6 +26,8 @@ from .hall import Hall, family, hall, stamp_in, text_of
 from .wire import Answer, Connection
 
 CSRF = "a" * 32
+WARM_UP = 12
+"""Seconds for everybody to open their page."""
 random = Random(8)
 
 
@@ -51,6 +53,8 @@ class Night:
         self.staleness: list[float] = [0]
         self.pages: Counter[int] = Counter()
         self.memory: list[tuple[int, int]] = []
+        self.stamps: dict[str, str] = {}
+        """What a phone that has just reported a round was shown in return."""
         self.sheets = {match["id"]: (match, whole_match()) for match in place.matches()}
 
     async def run(self) -> float:
@@ -61,7 +65,7 @@ class Night:
             for start in [random.uniform(0, 12)]
             for n in range(len(rounds))
         )
-        self.start, due = time.monotonic() + 12, {pk: [] for pk in self.sheets}
+        self.start, due = time.monotonic() + WARM_UP * (1 + self.options.phones), {pk: [] for pk in self.sheets}
         for place, (_when, pk) in enumerate(turns):
             due[pk].append(self.start + place / self.options.rate)
         watchers = [self.poll(self.place.page, 10) for _ in range(self.options.spectators)]
@@ -99,7 +103,7 @@ class Night:
             assert answer.status in (201, 302), text_of(answer)
             self.waits.append(time.monotonic() - due)
             if self.options.phones:
-                await self.ask(phone, sent[1])
+                self.stamps[sent[1]] = stamp_in(await self.ask(phone, sent[1]))
             if report is rounds[-1]:
                 if self.options.phones:
                     await self.ask(script, f"/api/v1/matches/{pk}/confirm/", b"{}")
@@ -111,6 +115,7 @@ class Night:
         connection, stamp = Connection(self.port), ""
         await asyncio.sleep(random.uniform(0, 10))
         while True:
+            stamp = self.stamps.pop(path, stamp)
             answer = await self.ask(connection, f"{path}?since={stamp}")
             if answer.status == 200:
                 stamp = stamp_in(answer)

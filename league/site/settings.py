@@ -60,6 +60,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "league.site.proxies.believe_trusted_proxies",
     "league.site.crowd.share_public_pages",
+    "league.site.polls.answer_sheet_polls",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -218,6 +219,11 @@ if _CACHE_URL:
         "KEY_PREFIX": f"tranca-{hashlib.sha256(f'cache{SECRET_KEY}'.encode()).hexdigest()[:8]}",
         "OPTIONS": {"socket_connect_timeout": 0.2, "socket_timeout": 0.2},
     }
+CACHES["template_fragments"] = {
+    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    "LOCATION": "fragments",
+    "OPTIONS": {"MAX_ENTRIES": 600},
+}
 CACHES["heartbeats"] = (
     CACHES["default"] | {"OPTIONS": {"socket_connect_timeout": 2, "socket_timeout": 2}}
     if _CACHE_URL

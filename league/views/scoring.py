@@ -12,7 +12,7 @@ from clubs.actors import Actor, ActorKind
 from clubs.errors import Refused, refusals_shown_on
 from clubs.languages import follow_club
 from clubs.models import Link
-from clubs.pages import is_unchanged, live_page, private_page, stamp, unchanged
+from clubs.pages import is_unchanged, live_page, private_page, stamp
 from clubs.prepared import Prepared
 from league.models import FixtureMatch
 from league.services.playoffs import is_out
@@ -53,12 +53,16 @@ def revoked(request: HttpRequest) -> HttpResponse:
     return render(request, "problem.html", problem, status=410)
 
 
+def is_sheet_unchanged(request: HttpRequest, key: str) -> bool:
+    """In one query, since both phones of every table keep asking."""
+    if (state := _state_behind.first(key)) is None:
+        return False
+    follow_club(request, state[0])
+    return is_unchanged(request, _stamp(*state))
+
+
 @private_page
 def score_page(request: HttpRequest, key: str, scope: str) -> HttpResponse:
-    if "since" in request.GET and (state := _state_behind.first(key)):
-        follow_club(request, state[0])
-        if is_unchanged(request, _stamp(*state)):
-            return unchanged()
     if (link := _link.first(key, scope)) is None:
         raise Http404
     match = None if link.revoked_at else match_in_tournament(link.subject_id)

@@ -74,6 +74,8 @@ class RoundForm(forms.Form):
 
     knows_opener = False
     """Whether the sheet can tell who opened, so that the form needn't ask."""
+    blank_look = ""
+    """Stands for all that an empty form shows. Drawing its fields is half of a sheet's cost, so they are kept."""
     doubt = ""
     """Why the reader is asked whether they are sure."""
     is_stale = False

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, JsonResponse, QueryDict
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
 from clubs.actors import Actor
 from clubs.errors import Conflict, Refused
@@ -21,6 +21,9 @@ def next_round_form(shown: SheetShown, data: QueryDict | None = None) -> RoundFo
     form = RoundForm(data, initial=initial, **shown.form_options())
     if shown.sheet.next_opener and not (data and data.get("opener")):
         form.knows_opener = True
+    if data is None:
+        setting = (shown.sheet.rules, shown.sheet.table, shown.seats, shown.side_names)
+        form.blank_look = repr((get_language(), initial.get("level"), form.knows_opener, setting))
     return form
 
 

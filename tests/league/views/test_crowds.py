@@ -145,3 +145,18 @@ def test_copy_for_https_goes_only_through_the_trusted_proxy(night, serve, clock,
     for _ in range(shared.CROWD + 1):
         assert serve(address, REMOTE_ADDR="10.0.0.1", HTTP_X_FORWARDED_PROTO="https")[0] == 200
     assert [serve(address, HTTP_X_FORWARDED_PROTO="https")[0], serve(address)[0]] == [400, 301]
+
+
+def test_kept_round_form_follows_the_names_the_language_and_the_level(night, client, api):
+    cup = night("knockout", 2)
+    [match] = cup.matches()
+
+    def form(**headers):
+        return re.search(r'<div class="levels">.*</form>', client.get(link_to(match, 1), headers=headers).text, re.S)[0]
+
+    assert 'id="level-points" checked' in form()
+    assert "Puntos" in form(accept_language="es")
+    api.post(f"matches/{match.pk}/rounds/", {"opener": 1, "pips": [0, 11, 4, 6], "out": 1})
+    assert 'id="level-pips" checked' in form()
+    api.patch(f"players/{cup[1].members.first().player_id}/", {"name": "Zoraida"})
+    assert "Zoraida" in form().partition('class="field count')[0]
