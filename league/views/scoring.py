@@ -14,7 +14,7 @@ from clubs.languages import follow_club
 from clubs.models import Link
 from clubs.pages import is_unchanged, live_page, private_page, stamp
 from clubs.prepared import Prepared
-from league.models import FixtureMatch
+from league.models import Entrant, FixtureMatch
 from league.services.playoffs import is_out
 from matches.forms.rounds import DisputeForm, RoundForm, UndoForm, VersionForm
 from matches.models import Match
@@ -30,6 +30,12 @@ _STATE = (
     *(f"leg__fixture__tournament__{name}" for name in ("club__language", "version", "results_taken", "status")),
     *("status", "leg__fixture__draw__is_knockout", "leg__fixture__length"),
     *("id", "version", "deadline", "time_round", "leg__late_start", "leg__fixture__table"),
+)
+BIG_HALL = 200
+"""With more entrants, sheets ask for news as seldom as they can and still show a round within three seconds."""
+
+_beyond_big = Prepared(
+    lambda pk: Entrant.objects.filter(tournament=pk).order_by().values("pk")[BIG_HALL : BIG_HALL + 1]
 )
 _link = Prepared(lambda key, scope: Link.objects.filter(key=key, scope=scope))
 _state_behind = Prepared(
@@ -129,6 +135,7 @@ def _context(
     return context | {
         "side": link.side,
         "in_play": in_play,
+        "is_big_hall": bool(_beyond_big(leg.fixture.tournament_id)),
         "form": form or next_round_form(shown),
         "dispute_form": dispute_form or DisputeForm(sheet=shown.sheet),
         "disputes_ours": any(dispute.side == by.side for dispute in shown.disputes),

@@ -15,6 +15,7 @@ from league.services.announcements import announce
 from league.services.clock import start_clock
 from league.services.player_links import player_links
 from league.site.handler import Handler
+from league.views.scoring import BIG_HALL
 from tests.night import link_to
 from tests.pages import words
 
@@ -160,3 +161,9 @@ def test_kept_round_form_follows_the_names_the_language_and_the_level(night, cli
     assert 'id="level-pips" checked' in form()
     api.patch(f"players/{cup[1].members.first().player_id}/", {"name": "Zoraida"})
     assert "Zoraida" in form().partition('class="field count')[0]
+
+
+@pytest.mark.parametrize(("entrants", "seconds"), [(BIG_HALL, "1.5"), (BIG_HALL + 1, "2.4")])
+def test_sheets_in_a_big_hall_ask_less_often(night, client, entrants, seconds):
+    sheet = link_to(night("swiss", entrants).matches()[0], 1)
+    assert f'data-every="{seconds}"' in client.get(sheet, headers={"Accept-Language": "es"}).text
