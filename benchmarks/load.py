@@ -56,6 +56,8 @@ class Night:
         self.stamps: dict[str, str] = {}
         """What a phone that has just reported a round was shown in return."""
         self.sheets = {match["id"]: (match, whole_match()) for match in place.matches()}
+        self.acknowledged: dict[int, list[tuple[int, int]]] = {pk: [] for pk in self.sheets}
+        """Each round's revision and points, as they must be stored."""
 
     async def run(self) -> float:
         # Tables start at different times, so that matches end all through the run.
@@ -66,11 +68,13 @@ class Night:
             for n in range(len(rounds))
         )
         self.start, due = time.monotonic() + WARM_UP * (1 + self.options.phones), {pk: [] for pk in self.sheets}
-        for place, (_when, pk) in enumerate(turns):
+        for place, (_when, pk) in enumerate(turns[: self.options.reports]):
             due[pk].append(self.start + place / self.options.rate)
         watchers = [self.poll(self.place.page, 10) for _ in range(self.options.spectators)]
+        link = urlsplit(next(iter(self.sheets.values()))[0]["sides"][0]["link"]).path
+        every = float(re.findall(r'data-every="(.*?)"', self.place.server.read(link))[0])
         for match, _rounds in self.sheets.values() if self.options.phones else ():
-            watchers += [self.poll(urlsplit(side["link"]).path, 1.5) for side in match["sides"]]
+            watchers += [self.poll(urlsplit(side["link"]).path, every) for side in match["sides"]]
         tasks = [asyncio.create_task(one) for one in (*watchers, self.check_freshness(), self.weigh())]
         await asyncio.wait_for(asyncio.gather(*(self.play(pk, times) for pk, times in due.items())), 1800)
         seconds = time.monotonic() - self.start
@@ -94,13 +98,14 @@ class Night:
         phone = Connection(
             self.port, Cookie=f"csrftoken={CSRF}", **{"Content-Type": "application/x-www-form-urlencoded"}
         )
-        for report, due in zip(rounds, times, strict=True):
+        for report, due in zip(rounds, times, strict=False):
             await asyncio.sleep(due - time.monotonic())
             sent = (script, f"/api/v1/matches/{pk}/rounds/", json.dumps(report).encode())
             if self.options.phones:
                 sent = (phone, urlsplit(match["sides"][0]["link"]).path, _as_form(report))
             answer = await self.ask(*sent)
             assert answer.status in (201, 302), text_of(answer)
+            self.acknowledged[pk].append((1, report["points"]))
             self.waits.append(time.monotonic() - due)
             if self.options.phones:
                 self.stamps[sent[1]] = stamp_in(await self.ask(phone, sent[1]))
@@ -160,6 +165,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=500, choices=range(1, 501), metavar="1-500")
     parser.add_argument("--spectators", type=int, default=2000)
     parser.add_argument("--rate", type=float, default=50, help="Reports a second.")
+    parser.add_argument("--reports", type=int, help="Stop after so many, with matches still in play.")
     parser.add_argument("--phones", action="store_true")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
@@ -170,7 +176,7 @@ def main() -> None:
         stored = {
             match["id"]: [(one["revision"], one["points"]) for one in match["rounds"]] for match in place.matches()
         }
-        is_whole = stored == {pk: [(1, one["points"]) for one in rounds] for pk, (_m, rounds) in night.sheets.items()}
+        is_whole = stored == night.acknowledged
         verified = place.server.run("verify")
     waits, pages = statistics.quantiles(night.waits, n=100), +night.pages
     print(f"{len(night.waits)} reports in {seconds:.0f} s. Answers by status: {dict(sorted(night.statuses.items()))}")
