@@ -45,9 +45,8 @@ def post(club: Club, letters: Iterable[Letter]) -> int:
     new = [letter for pair, letter in wanted.items() if pair not in known and letter.player.pk not in unwilling]
     if not new:
         return 0
-    # Together, or a worker could find the job before its mail, and call it done.
-    with transaction.atomic(), translation.override(locale_of(club.language)):
-        job, mails = Job.objects.create(club=club, task="clubs.tasks.send_mail", queue=Job.Queue.GENERAL), []
+    job, mails = Job.objects.create(club=club, task="clubs.tasks.send_mail", queue=Job.Queue.GENERAL), []
+    with translation.override(locale_of(club.language)):
         for letter in new:
             subject, text = letter.write()
             way_out = _("%(club)s sent you this. To get no more mail: %(address)s")
@@ -55,7 +54,7 @@ def post(club: Club, letters: Iterable[Letter]) -> int:
             mails.append(
                 Mail(player=letter.player, key=letter.key, job=job, subject=subject, body=f"{text}\n\n-- \n{footer}\n")
             )
-        Mail.objects.bulk_create(mails, ignore_conflicts=True)  # Another worker's sweep may have got there first.
+    Mail.objects.bulk_create(mails, ignore_conflicts=True)  # Another worker's sweep may have got there first.
     return len(mails)
 
 
