@@ -20,6 +20,7 @@ from django.test import Client
 from clubs.actors import Actor, ActorKind
 from clubs.services.accounts import create_unnamed_organiser
 from clubs.services.clubs import create_club
+from clubs.shared import Shared
 from league.exchange.exports import as_xlsx
 from league.exchange.imports import Kind, run_import
 from league.models import Tournament
@@ -65,6 +66,7 @@ def measure(work: Callable[[], object]) -> tuple[float, float]:
 
 
 def standings_page(tournament: Tournament) -> None:
+    Shared.forget_everything()
     page = Client(headers={"Host": "localhost"}).get(f"{tournament.get_absolute_url()}standings/")
     assert page.status_code == 200
 
