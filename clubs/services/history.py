@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from clubs.actors import Actor, ActorKind
 from clubs.models import Change
+from clubs.prepared import insert
 
 NAMES_LISTED = 20
 OPERATOR = Actor(ActorKind.ORGANISER, "Tranca")
@@ -35,7 +36,7 @@ def note(
     **values: str | int,
 ) -> None:
     change = Change(club_id=club_id, sentence=sentence, values=values, reason=reason, group_id=group, match_id=match)
-    change.signed(by or _who.get()() or OPERATOR).save()
+    insert(change.signed(by or _who.get()() or OPERATOR))
 
 
 def listed(things: Sequence[object]) -> str:

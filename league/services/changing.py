@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
-from clubs.prepared import Prepared
+from clubs.prepared import Prepared, write_back
 from clubs.services.history import note
 from league.models import Draw, Fixture, Season, Tournament
 from matches.services.changes import lock_group
@@ -66,8 +65,7 @@ def _followed_up(tournament: Tournament, *, keep_draft: bool, results: int = 0) 
             keep_fixed_tables(tournament)
         start_matches_on_the_clock(tournament)
         tournament.status = _status(tournament)
-        counts = {"version": F("version") + 1, "results_taken": F("results_taken") + results}
-        Tournament.objects.filter(pk=tournament.pk).update(status=tournament.status, **counts)
+        write_back(tournament, ["status"], version=1, results_taken=results)
         tournament.version += 1
 
 

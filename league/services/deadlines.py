@@ -24,12 +24,13 @@ def _off_the_clock(tournament: int) -> QuerySet[FixtureMatch]:
     )
 
 
+_clocked = Prepared(lambda pk: Draw.objects.filter(tournament=pk).exclude(clock_allows=None).values_list("pk")[:1])
 _one_off_the_clock = Prepared(lambda tournament: _off_the_clock(tournament).order_by().values_list("pk")[:1])
 
 
 def start_matches_on_the_clock(tournament: Tournament) -> None:
     """A match that gets its table after the clock has started still gets the full time."""
-    if not _one_off_the_clock(tournament.pk):
+    if not (_clocked(tournament.pk) and _one_off_the_clock(tournament.pk)):
         return
     waiting = _off_the_clock(tournament.pk)
     seated = [card.id for card in on_the_floor(tournament, roll_of(tournament)) if not card.queued]

@@ -48,7 +48,7 @@ def _entrants(tournament: int, only: Collection[int] | None) -> QuerySet[Entrant
     )
 
 
-absences_in = Prepared(lambda tournament: Absence.objects.filter(entrant__tournament=tournament))
+_absences = Prepared(lambda tournament: Absence.objects.filter(entrant__tournament=tournament))
 
 
 def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> Roll:
@@ -58,7 +58,7 @@ def roll_of(tournament: Tournament, *, only: Collection[int] | None = None) -> R
         row[0]: Listed(row[0], row[7] or _name(club, *row[8:]), row[1] or "", *row[2:7])
         for row in _entrants(tournament.pk, only)
     }
-    for absence in absences_in(tournament.pk):
+    for absence in _absences(tournament.pk):
         if absence.entrant_id in roll:
             roll[absence.entrant_id].absences.append(absence)
     return roll

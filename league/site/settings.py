@@ -119,6 +119,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
     }
 else:
+    DATABASES["default"]["ENGINE"] = "league.site.postgresql"
     # Left alone, libpq waits for minutes on a host that has gone silent, and PostgreSQL for ever on a lock.
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 5,

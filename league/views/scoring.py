@@ -35,7 +35,7 @@ BIG_HALL = 200
 """With more entrants, sheets ask for news as seldom as they can and still show a round within three seconds."""
 
 _beyond_big = Prepared(
-    lambda pk: Entrant.objects.filter(tournament=pk).order_by().values("pk")[BIG_HALL : BIG_HALL + 1]
+    lambda pk: Entrant.objects.filter(tournament=pk).order_by().values_list("pk")[BIG_HALL : BIG_HALL + 1]
 )
 _link = Prepared(lambda key, scope: Link.objects.filter(key=key, scope=scope))
 _state_behind = Prepared(

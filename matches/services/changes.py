@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
-from clubs.prepared import Prepared
+from clubs.prepared import Prepared, write_back
 from clubs.services.history import note
 from matches.events import ResultChanged, SheetAmended, announce
 from matches.models import Match, MatchGroup
@@ -133,4 +133,4 @@ def work_out(match: Match, *, confirmed_by: str = "", has_no_totals: bool = Fals
     else:
         match.status = Match.Status.UNCONFIRMED
     match.version += 1
-    match.save(update_fields=_WORKED_OUT)
+    write_back(match, _WORKED_OUT)

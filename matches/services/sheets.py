@@ -10,6 +10,7 @@ from django.utils.translation import gettext_noop
 
 from clubs.actors import Actor, ActorKind
 from clubs.errors import Conflict, Refused
+from clubs.prepared import insert
 from clubs.text import clean_reason, clean_text
 from matches.engine import Entry, Level, Notice, RoundReport, check_totals
 from matches.events import RoundReported, announce
@@ -191,7 +192,7 @@ def _check_may_close_disputes(match: Match, by: Actor) -> None:
 
 
 def _record(match: Match, record: Round | Totals, by: Actor) -> None:
-    record.signed(by).save()
+    insert(record.signed(by))
     if isinstance(record, Round):
         match.held_rounds = sorted([*(match.held_rounds or ()), record], key=lambda one: (one.number, one.revision))
     # A table's code speaks for neither side, so then it falls to the losers to confirm.

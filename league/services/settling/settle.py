@@ -5,10 +5,9 @@ from typing import Any
 from django.utils.translation import ngettext
 
 from clubs.errors import Conflict
-from clubs.prepared import Prepared
+from clubs.prepared import Prepared, delete, insert, update
 from league.formats.plan import Takes
 from league.models import Absence, Fixture, FixtureMatch, Forfeit, Outcome, Penalty, Slot, Tournament
-from league.services.roll import absences_in
 
 from .judging import Judgement, Loaded, judge
 from .legs import Legs
@@ -18,6 +17,7 @@ BATCH = 1000
 
 _fixtures = Prepared(lambda ids: Fixture.objects.filter(pk__in=ids).select_related("draw"))
 _slots = Prepared(lambda fixtures: Slot.objects.filter(fixture__in=fixtures))
+_absences = Prepared(lambda entrants: Absence.objects.filter(entrant__in=entrants))
 # Locked, so that no round can slip onto a sheet between judging it empty and reseating it.
 _LOCKED_LEGS = FixtureMatch.objects.select_related("match").select_for_update(of=["match"]).order_by("match")
 _legs = Prepared(lambda fixtures: _LOCKED_LEGS.filter(fixture__in=fixtures, discarded=False))
@@ -48,15 +48,12 @@ def settle(tournament: Tournament, **lookups: Any) -> None:
     whole change is refused, with every such match named.
     """
     due = _by_turn(tournament=tournament.pk, draw__published_at__isnull=False, **lookups)
-    absences = defaultdict(list)
-    for absence in absences_in(tournament.pk):
-        absences[absence.entrant_id].append(absence)
     played: list[FixtureMatch] = []
     while due:
         turn = min(due)
         ids = sorted(due.pop(turn))
         for start in range(0, len(ids), BATCH):
-            batch = _load(ids[start : start + BATCH], absences)
+            batch = _load(ids[start : start + BATCH])
             played += _settle_batch(tournament, batch)
             for later, fed in _by_turn(pk__in=_feed_forward(batch)).items() if turn else ():
                 due[later] |= fed
@@ -78,9 +75,12 @@ def _by_turn(**lookups: Any) -> dict[int, set[int]]:
     return due
 
 
-def _load(ids: Collection[int], absences: Mapping[int, list[Absence]]) -> dict[int, Loaded]:
+def _load(ids: Collection[int]) -> dict[int, Loaded]:
     batch = {fixture.pk: Loaded(fixture) for fixture in _fixtures(ids)}
-    for slot in _slots(ids):
+    slots, absences = _slots(ids), defaultdict(list)
+    for absence in _absences({slot.entrant_id for slot in slots if slot.entrant_id}):
+        absences[absence.entrant_id].append(absence)
+    for slot in slots:
         loaded = batch[slot.fixture_id]
         loaded.slots.append(slot)
         if any(absence.covers(loaded.fixture.draw.number) for absence in absences.get(slot.entrant_id or 0, ())):
@@ -101,10 +101,8 @@ def _settle_batch(tournament: Tournament, batch: Mapping[int, Loaded]) -> list[F
     for pk, loaded in batch.items():
         legs.fit(loaded, judged[pk])
     legs.apply()
-    Outcome.objects.filter(fixture__in=list(batch)).delete()
-    Outcome.objects.bulk_create(
-        outcome for pk, loaded in batch.items() for outcome in outcomes_of(loaded, judged[pk], target)
-    )
+    delete(Outcome, "fixture_id", batch)
+    insert(*(outcome for pk, loaded in batch.items() for outcome in outcomes_of(loaded, judged[pk], target)))
     _store((loaded, judged[pk]) for pk, loaded in batch.items())
     return legs.played
 
@@ -120,9 +118,9 @@ def _store(judgements: Iterable[tuple[Loaded, Judgement]]) -> None:
                 slot.place = place
                 places[place].append(slot.pk)
     for state, ids in states.items():
-        Fixture.objects.filter(pk__in=ids).update(state=state)
+        update(Fixture, ids, state=state)
     for place, ids in places.items():
-        Slot.objects.filter(pk__in=ids).update(place=place)
+        update(Slot, ids, place=place)
 
 
 def _feed_forward(batch: Mapping[int, Loaded]) -> set[int]:

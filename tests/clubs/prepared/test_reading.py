@@ -1,8 +1,10 @@
 import pytest
+from django.db.models.functions import Length
 
 from clubs.models import Player
 from clubs.prepared import MOST_LISTED, Prepared
 from clubs.services.players import create_players
+from matches.models import Match, MatchGroup, Seat
 
 
 @pytest.fixture
@@ -47,3 +49,36 @@ def test_prefetched_rows_need_no_second_query(club, players, django_assert_num_q
     with django_assert_num_queries(1):
         Prepared(lambda pk: Player.objects.filter(club=pk).order_by("pk")).prefetch(club, "players")
         assert list(club.players.all()) == players
+
+
+def test_models_hold_all_that_the_querysets_would(club, players):
+    def held(player):
+        own = {name: value for name, value in vars(player).items() if name != "_state"}
+        return own, player._state.adding, player._state.db, vars(player.club).keys(), player.club.name
+
+    def build(pk):
+        return Player.objects.filter(club=pk).select_related("club").annotate(letters=Length("name")).order_by("pk")
+
+    Player.objects.filter(pk=players[0].pk).update(former_names=["Anita"], hidden=True, alias=1)
+    assert list(map(held, Prepared(build)(club.pk))) == list(map(held, build(club.pk)))
+
+
+def test_related_row_that_is_missing_is_none(club, players, django_assert_num_queries):
+    match = Match.objects.create(club=club, group=MatchGroup.objects.create(club=club))
+    Seat.objects.bulk_create([Seat(match=match, number=1, player=players[0]), Seat(match=match, number=2, bot="x")])
+    with django_assert_num_queries(1):
+        seats = Prepared(lambda pk: Seat.objects.filter(match=pk).select_related("player"))(match.pk)
+        assert [seat.player for seat in seats] == [players[0], None]
+
+
+@pytest.mark.parametrize("name", ["100% 'Eva'", "$1 %s \\"])
+def test_constant_stays_text(club, players, name):
+    Player.objects.filter(pk=players[2].pk).update(name=name)
+    assert Prepared(lambda pk: Player.objects.filter(club=pk, name=name).values_list("pk"))(club.pk) == [
+        (players[2].pk,)
+    ]
+
+
+def test_rows_that_it_cant_make_are_refused(db):
+    with pytest.raises(AssertionError, match="models or tuples"):
+        Prepared(lambda pk: Player.objects.filter(pk=pk).values("name"))(1)

@@ -1,6 +1,5 @@
-"""Queries that run for every round and every poll."""
+"""Reading through a queryset whose SQL is kept."""
 
-import threading
 from collections.abc import Callable
 from enum import Enum
 from itertools import count
@@ -8,10 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model, QuerySet
+from django.db.models.query import ModelIterable, ValuesListIterable
+
+from .rows import ModelMaker
+from .statement import MOST_LISTED, Place, Statement
 
 Row = TypeVar("Row")
 
-MOST_LISTED = 4
 _FIRST_MARK = 31_066
 """It has to fit the smallest integer column, and be no constant of any query."""
 
@@ -25,20 +27,21 @@ class Prepared(Generic[Row]):
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Row]]):
-        self._build, self._own = build, threading.local()  # A compiler belongs to its thread's connection.
+        self._build = build
+        self._known: dict[tuple[Any, ...], _Compiled] = {}
 
     def __call__(self, *args: Any, **kwargs: Any) -> list[Row]:
         values: list[int | str] = []
         shapes = tuple(_shape(one, values) for one in (*args, *kwargs.values()))
         if ... in shapes:
             return list(self._build(*args, **kwargs))
-        known, key = vars(self._own), (*kwargs, shapes)
+        known, key = self._known, (*kwargs, shapes)
         if key not in known:
             marks = count(_FIRST_MARK)
             marked = [_marked(shape, marks.__next__) for shape in shapes]
             rows = self._build(*marked[: len(args)], **dict(zip(kwargs, marked[len(args) :], strict=True)))
-            known[key] = _Compiled(rows, len(values))  # type: ignore[index]
-        return known[key].run(values)  # type: ignore[index]
+            known[key] = _Compiled(rows, len(values))
+        return known[key].run(values)
 
     def first(self, *args: Any, **kwargs: Any) -> Row | None:
         return next(iter(self(*args, **kwargs)), None)
@@ -76,19 +79,20 @@ def _marked(shape: Any, mark: Callable[[], int]) -> Any:
 
 class _Compiled:
     def __init__(self, rows: Any, values: int):
-        self._rows, self._compiler = rows, rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        self._sql, self._params = self._compiler.as_sql()
-        places = {kind(_FIRST_MARK + place): place for place in range(values) for kind in (int, str)}
-        self._places = [places.get(param) if isinstance(param, int | str) else None for param in self._params]
-        assert {*self._places} >= {*range(values)}, "Each value has to reach the database as it is."
-        columns = [column for column, *_ in self._compiler.select[: self._compiler.col_count]]
-        converters = self._compiler.get_converters(columns)
-        self._compiler.get_converters = lambda columns: converters
-        rows.query.get_compiler = lambda *args, **kwargs: self._compiler
+        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, marked = compiler.as_sql()
+        places = {
+            kind(_FIRST_MARK + number): Place(number, kind is int) for number in range(values) for kind in (int, str)
+        }
+        params = [places.get(one, one) if isinstance(one, int | str) else one for one in marked]
+        reached = {one.number for one in params if isinstance(one, Place)}
+        assert len(reached) == values, "Each value has to reach the database as it is."
+        assert rows._iterable_class in (ModelIterable, ValuesListIterable), "It has to give models or tuples."
+        assert not compiler.has_extra_select, "It can't be distinct, and ordered by something that it doesn't give."
+        self._statement, self._convert = Statement(sql, params), compiler.apply_converters
+        self._converters = compiler.get_converters([column for column, *_ in compiler.select])
+        self._make: Any = ModelMaker(compiler) if rows._iterable_class is ModelIterable else tuple
 
     def run(self, values: list[int | str]) -> list[Any]:
-        params = [
-            own if place is None else values[place] for own, place in zip(self._params, self._places, strict=True)
-        ]
-        self._compiler.as_sql = lambda: (self._sql, params)
-        return list(self._rows._iterable_class(self._rows))
+        found = self._statement.run(values)
+        return list(map(self._make, self._convert(found, self._converters) if found and self._converters else found))
