@@ -5,7 +5,8 @@ from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.template import RequestContext
+from django.template.loader import get_template
 from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
 from django.utils.translation import get_language
@@ -55,7 +56,9 @@ def live_page(
     """A page that keeps itself fresh. While its stamp holds, it costs no work."""
     if is_unchanged(request, stamp):
         return unchanged()
-    response = render(request, template, {**context(), "stamp": stamp}, status=status)
+    # Not `render`, whose context is a cycle. A big table's rows would wait in it, and then stall the collector.
+    with (shown := RequestContext(request)).push(context(), stamp=stamp):
+        response = HttpResponse(get_template(template).template.render(shown), status=status)  # type: ignore[attr-defined]
     response.stamp = stamp  # type: ignore[attr-defined]
     add_never_cache_headers(response)
     return response

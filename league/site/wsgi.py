@@ -20,7 +20,7 @@ application = import_string("league.site.handler.Handler")()  # It imports model
 # Import every view now, and exempt it all from garbage collection: sweeping it was a quarter of a big page's time.
 get_resolver().check()
 gc.freeze()
-gc.set_threshold(20_000)
+gc.set_threshold(5_000, 10, 40)  # Every report waits for a sweep, so most are kept to about 5 ms.
 
 # After each query a thread waits this long for its turn, and at the usual 5 ms one big page holds up every report.
 sys.setswitchinterval(0.001)
