@@ -18,7 +18,7 @@ def language_for(request: HttpRequest, club_default: str = ENGLISH) -> str:
 
 def asked_for(request: HttpRequest) -> str | None:
     chosen = () if is_api(request) else (request.GET.get("lang"), request.COOKIES.get(COOKIE))
-    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    accepted = parse_accept_lang_header(request.META.get("HTTP_ACCEPT_LANGUAGE", ""))
     liked = (tag.partition("-")[0] for tag, weight in accepted if weight > 0)
     return next((code for code in (*chosen, *liked) if code in LANGUAGES), None)
 

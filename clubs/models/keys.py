@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from functools import cache
 
 from django.db import models
 from django.urls import reverse
@@ -16,6 +17,12 @@ from .clubs import Club, Membership, User
 def new_key() -> str:
     """144 random bits, in 24 characters."""
     return secrets.token_urlsafe(18)
+
+
+@cache
+def _address_in(scope: str) -> str:
+    """Reversing an address for each link would be much of the time that a round or a stack of cards takes."""
+    return reverse(f"{scope}-link", args=["KEY"])
 
 
 def digest_of(key: str) -> str:
@@ -111,4 +118,4 @@ class Link(models.Model):
         return f"{self.scope} link to {self.subject_id}"
 
     def get_absolute_url(self) -> str:
-        return reverse(f"{self.scope}-link", args=[self.key])
+        return _address_in(self.scope).replace("KEY", self.key)

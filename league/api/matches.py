@@ -66,6 +66,10 @@ class SendingSerializer(VersionSerializer):
     report_id = serializers.CharField(default="", allow_blank=True, help_text="Your own name for this report.")
 
 
+_sending = SendingSerializer()
+"""One for every report, since its fields cost more to copy than to use."""
+
+
 class NewRoundSerializer(ReportSerializer, SendingSerializer):
     pass
 
@@ -137,7 +141,7 @@ class MatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet
         if leg is None or leg.match.club_id != self.club.pk:
             raise Http404
         match, report = leg.match, read_for_match(request.data, leg.match)
-        reported = sheets.report_round(match.pk, report, by=self.actor, **self.read(SendingSerializer))
+        reported = sheets.report_round(match.pk, report, by=self.actor, **_sending.run_validation(request.data))
         warnings = {"warnings": [one.as_json(gettext) for one in reported.warnings]} if reported.warnings else {}
         code = status.HTTP_201_CREATED if reported.is_new else status.HTTP_200_OK
         reported.match.leg = leg

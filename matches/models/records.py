@@ -1,6 +1,7 @@
 """What has been reported. Rows are only ever added: a correction is a later version, and so is a voiding."""
 
 from django.db import models
+from django.utils.functional import cached_property
 
 from clubs.models import Signed
 from matches.engine import Ending, Entry, RoundReport, Score, read_report
@@ -40,7 +41,7 @@ class Round(Signed):
     def report(self) -> RoundReport:
         return read_report(self.evidence)
 
-    @property
+    @cached_property
     def entry(self) -> Entry:
         ending = Ending(self.ending) if self.ending else None
         return Entry(self.number, self.opener, Score(self.winner, self.points, ending, self.winning_seat))
