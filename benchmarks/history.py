@@ -17,11 +17,11 @@ from .wire import Connection
 TABLES, TURNS = 32, 25
 ADD_OLD_MATCHES = """
 import django; django.setup()
-from benchmarks.old_matches import add_old_matches, add_old_paperwork
+from benchmarks.old_matches import add_old_matches, add_old_paperwork, analyse
 from clubs.models import Club
 from league.services.ratings import update_ratings
 club = Club.objects.get()
-add_old_matches(club, rounds=True); add_old_paperwork(club); update_ratings(club)
+add_old_matches(club, rounds=True); analyse(); add_old_paperwork(club); update_ratings(club); analyse()
 """
 
 

@@ -160,6 +160,11 @@ def _as_form(report: dict[str, Any]) -> bytes:
     ).encode()
 
 
+def _ticks() -> dict[str, int]:
+    names = ("user", "nice", "system", "idle", "iowait", "irq", "softirq", "steal")
+    return dict(zip(names, map(int, Path("/proc/stat").read_text().split()[1:9]), strict=True))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=500, choices=range(1, 501), metavar="1-500")
@@ -172,7 +177,9 @@ def main() -> None:
     with hall() as place:
         place.start(options.tables)
         night = Night(place, options)
+        before = _ticks()
         seconds = asyncio.run(night.run())
+        ticks = {name: count - before[name] for name, count in _ticks().items()}
         stored = {
             match["id"]: [(one["revision"], one["points"]) for one in match["rounds"]] for match in place.matches()
         }
@@ -181,6 +188,8 @@ def main() -> None:
     waits, pages = statistics.quantiles(night.waits, n=100), +night.pages
     print(f"{len(night.waits)} reports in {seconds:.0f} s. Answers by status: {dict(sorted(night.statuses.items()))}")
     print("A report, by percentile:", ", ".join(f"{n}th {waits[n - 1] * 1000:.0f} ms" for n in (50, 95, 99)))
+    idle, stolen = (ticks[name] / sum(ticks.values()) for name in ("idle", "steal"))
+    print(f"The cores were idle for {idle:.0%} of the time, and the machine's host withheld them for {stolen:.0%}")
     print(f"The standings were at most {max(night.staleness):.2f} s stale")
     print(
         f"{pages.total()} standings pages were sent, and {len(pages)} worked out, for {len(night.finished_at)} results"

@@ -122,3 +122,10 @@ def add_old_paperwork(club: Club) -> None:
 def _insert_history(club: Club, group: int, matches: Sequence[int]) -> None:
     line = {"sentence": "Replaced a private link", "author": "desk", "author_kind": "organiser", "group_id": group}
     Change.objects.bulk_create(Change(club=club, match_id=match, **line) for match in matches)
+
+
+def analyse() -> None:
+    """Give PostgreSQL the statistics that it would have gathered over those years."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
