@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, TypeVar
 
+from .precedence import patiently
+
 Value = TypeVar("Value")
 
 CROWD = 20
@@ -15,6 +17,8 @@ HELD_FOR = 1.0
 """The seconds for which a crowd is given a copy without anybody checking it."""
 NEVER_OLDER = 1.8
 """While one of them is checking it, the rest get the copy until it is this old, and then wait."""
+PATIENCE = 0.4
+"""Meanwhile the one who makes the new copy lets writes go first, for so many seconds at most."""
 
 
 @dataclass
@@ -69,7 +73,8 @@ class Shared(Generic[Value]):
         with kept.checking:
             if kept.value is None or kept.checked_at < now - HELD_FOR * is_crowd:
                 began = time.monotonic()
-                kept.value, kept.checked_at = refresh(kept.value), began
+                with patiently(PATIENCE if is_crowd and began - kept.checked_at < NEVER_OLDER - PATIENCE else 0):
+                    kept.value, kept.checked_at = refresh(kept.value), began
             return kept.value
 
     @classmethod

@@ -1,12 +1,14 @@
 """The WSGI application."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from http.client import responses
 from typing import Any
 
 from django.core.exceptions import MiddlewareNotUsed, SuspiciousOperation
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.http import HttpResponse
+
+from clubs.precedence import urgently
 
 from .crowd import Reply, held_for
 from .proxies import believe_trusted_proxies
@@ -27,7 +29,8 @@ class Handler(WSGIHandler):
                 if isinstance(reply := self._held_for(WSGIRequest(dict(environ))), Reply):
                     start_response(f"{reply.status} {responses[reply.status]}", reply.headers)
                     return [reply.content]
-        response = super().__call__(environ, start_response)
+        with urgently() if environ["REQUEST_METHOD"] == "POST" else nullcontext():
+            response = super().__call__(environ, start_response)
         if not isinstance(response, HttpResponse):
             return response
         response.close()

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from clubs.precedence import give_way
 from league.ranking.measures import Field, Measure
 from league.ranking.results import Verdict
 from league.ranking.standings import Row
@@ -44,6 +45,7 @@ class TableShown:
         query = f"?as_of={ranked.as_of}" if ranked.as_of else ""
         cells = "".join(f'<td class="{heading.look}">{{}}</td>' for heading in self.headings)
         for position, row in enumerate(self._rows):
+            give_way()
             listed, outlook = ranked.roll[row.entrant], self.outlooks.get(row.entrant)
             name = f'<a href="{entrants}{row.entrant}/{query}">{escape(listed.name)}</a>'
             if note := gone.get_kind_display() if (gone := listed.gone) else listed.home_club:

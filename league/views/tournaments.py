@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Min, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 
+from clubs.precedence import give_way
 from league.formats.plan import Section
 from league.models import Fixture, Tournament
 from league.services.board import cards_of, group_name
@@ -114,6 +115,9 @@ def _standings(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 def standings_shown(tournament: Tournament, as_of: int | None = None) -> dict[str, Any]:
     ranked = Standings(tournament, as_of=as_of)
+    for step in ("roll", "field") if tournament.is_bracket else ("roll", "field", "tables"):
+        getattr(ranked, step)
+        give_way()
     qualifying = (tournament.qualifiers or 0) if tournament.has_playoff else 0
     shown: dict[str, Any] = {
         "as_of": as_of,
