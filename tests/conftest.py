@@ -1,4 +1,5 @@
 import json
+import random
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -48,6 +49,12 @@ class Api:
 @pytest.fixture(autouse=True)
 def no_copies_from_other_tests():
     Shared.forget_everything()
+
+
+@pytest.fixture(autouse=True)
+def the_same_luck_every_time(request, monkeypatch):
+    """Keys, tokens and lots come from `secrets`, which draws on this. So a test that passes here passes everywhere."""
+    monkeypatch.setattr(random, "_urandom", random.Random(request.node.nodeid).randbytes)
 
 
 @pytest.fixture

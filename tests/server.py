@@ -4,7 +4,6 @@ import json
 import os
 import re
 import resource
-import secrets
 import signal
 import socket
 import subprocess
@@ -68,7 +67,7 @@ def installation(folder):
     if not (url := os.environ.get("DATABASE_URL")):
         yield environment
         return
-    name = f"tranca_{secrets.token_hex(4)}"
+    name = f"tranca_{os.urandom(4).hex()}"
     with psycopg.connect(url, autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
         try:

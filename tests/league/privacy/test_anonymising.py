@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.apps import apps
@@ -27,8 +28,18 @@ def columns_with(*signs):
         for field in model._meta.concrete_fields
         if isinstance(field, TEXT)
         for value in model._base_manager.values_list(field.name, flat=True)
-        if any(folded(sign) in folded(str(bytes(value) if isinstance(value, memoryview) else value)) for sign in signs)
+        if any(holds(str(bytes(value) if isinstance(value, memoryview) else value), sign) for sign in signs)
     }
+
+
+def holds(text, sign):
+    """A random key spells a short name now and then, so keys are searched only for long signs."""
+    return folded(sign) in folded(text if len(sign) > 6 else re.sub(r"[\w+/-]{24,}", "", text))
+
+
+def test_a_key_that_spells_a_name_is_no_trace_of_it():
+    key = "h3vDak-Q0zOe_91LmPq7Xw2c"
+    assert [holds(key, "Vda"), holds(key, "Zoé"), holds(f"{key} zoe", "Zoé"), holds(key, key)] == [0, 0, 1, 1]
 
 
 def figures(api, cup):
