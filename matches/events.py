@@ -34,7 +34,14 @@ class SheetAmended:
     match: Match
 
 
-Event = RoundReported | Disputed | ResultChanged | SheetAmended
+@dataclass(frozen=True)
+class PlayEnded:
+    """The players have left the table, and the sheet has yet to be confirmed. The match's group is locked."""
+
+    match: Match
+
+
+Event = RoundReported | Disputed | ResultChanged | SheetAmended | PlayEnded
 
 match_event = Signal()
 

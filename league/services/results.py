@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -13,9 +12,8 @@ from clubs.prepared import Prepared
 from clubs.services.history import listed
 from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
-from matches.events import Event, ResultChanged, RoundReported, SheetAmended
+from matches.events import Event, PlayEnded, ResultChanged, SheetAmended
 from matches.models import Match
-from matches.services.changes import lock_group
 
 from .changing import changing, note_in, taking_a_result
 from .settling import settle
@@ -25,26 +23,21 @@ _of_group = Prepared(lambda group: Tournament.objects.filter(group=group))
 
 
 def follow_match(event: Event, **signal: Any) -> None:
-    if isinstance(event, RoundReported) and event.match.status in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
-        # A round doesn't hold the tournament's lock, and mustn't take it after the match's.
-        transaction.on_commit(lambda: _free_table(event.match), robust=True)
     if isinstance(event, ResultChanged) and (tournament := _of_group.first(event.match.group_id)):
         with taking_a_result(tournament):
             settle(tournament, legs__match=event.match.pk)
             tell_of_sheet(event)
     else:
         tell_of_sheet(event)
-    if isinstance(event, SheetAmended) and event.match.result:
-        _free_table(event.match)  # For its version, by which profiles learn that a finished sheet has changed.
+    if isinstance(event, PlayEnded) or (isinstance(event, SheetAmended) and event.match.result):
+        _follow_up(event.match)
 
 
-def _free_table(match: Match) -> None:
-    """The next in the queue can sit down, and their clock can start, without waiting for a confirmation."""
-    with transaction.atomic():
-        lock_group(match.group_id)
-        if tournament := _of_group.first(match.group_id):
-            with taking_a_result(tournament, keep_draft=True):
-                pass
+def _follow_up(match: Match) -> None:
+    """Without a new result, the next in the queue can still sit down, and profiles learn that a sheet has changed."""
+    if tournament := _of_group.first(match.group_id):
+        with taking_a_result(tournament, keep_draft=True):
+            pass
 
 
 def declare_absent(fixture: Fixture, absent: Collection[int], *, by: Actor, reason: str = "") -> None:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from clubs.errors import Conflict
 from clubs.prepared import Prepared, write_back
 from clubs.services.history import note
-from matches.events import ResultChanged, SheetAmended, announce
+from matches.events import PlayEnded, ResultChanged, SheetAmended, announce
 from matches.models import Match, MatchGroup
 
 from .reading import rounds_of, totals_of
@@ -73,10 +73,10 @@ def change_match(
 ) -> Made:
     """Run a change on the locked match.
 
-    An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to touch
-    the result needs the group's lock too, and if that is taken, is rolled back to wait for it and made again. One that
-    is sure to, or is made of other changes, asks for that lock from the start. One that `amends` what was reported is
-    announced even if it leaves the result alone.
+    An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to end the
+    play or touch the result needs the group's lock too, and if that is taken, is rolled back to wait for it and made
+    again. One that is sure to, or is made of other changes, asks for that lock from the start. One that `amends` what
+    was reported is announced even if it leaves the result alone.
     """
 
     def attempt(group_id: int | None) -> Made:
@@ -87,12 +87,16 @@ def change_match(
             if match is None:
                 raise Conflict("match_gone", _("This match is no longer part of the draw."))
             match.holds_group, match.held_rounds = bool(group_id) or not _locks_rows(), rounds_of(match_id)
-            before = match.result
+            before, was_open = match.result, match.status == Match.Status.OPEN
             made = change(match)
             if match.result != before:
                 need_group(match)
                 announce(ResultChanged(match, before))
-            elif amends:
+                return made
+            if was_open and match.status in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
+                need_group(match)
+                announce(PlayEnded(match))
+            if amends:
                 if before:
                     need_group(match)
                 announce(SheetAmended(match))

@@ -62,7 +62,7 @@ def report_round(
         if checked.warnings and not sure:
             raise Unusual(checked.warnings[0].code, checked.warnings[0].message(_))
         entry = Entry(sheet.next_number, checked.opener, checked.score)
-        if by.is_desk and replace(sheet, entries=(*sheet.entries, entry)).is_over:
+        if replace(sheet, entries=(*sheet.entries, entry)).is_over:
             need_group(match)
         round_ = _new_version(match, entry, report)
         round_.report_id = report_id

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from league.services import clock
-from matches.services.sheets import report_round, void_round
+from matches.services.sheets import enter_totals, report_round, void_round
 from tests.night import DESK, side, won
 
 
@@ -82,10 +82,19 @@ def test_fixing_an_earlier_round_after_time_leaves_the_round_in_play_to_come(tim
     assert [report(timed, 1, 12).status, report(timed, 2, 30).status] == ["open", "finished"]
 
 
-def test_next_match_starts_its_clock_when_the_table_is_free(timed, wait, django_capture_on_commit_callbacks):
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda match: report_round(match, won(1, 90), by=side(1)),
+        lambda match: enter_totals(match, [104, 0], by=side(1)),
+    ],
+    ids=["a round", "totals"],
+)
+def test_next_match_starts_its_clock_in_the_transaction_that_frees_its_table(timed, wait, end):
+    """Nothing is left for after the commit, which a killed server would never do. Nor does this test commit."""
     wait(minutes=30)
-    with django_capture_on_commit_callbacks(execute=True):
-        report_round(timed.matches()[0].pk, won(1, 100), by=side(1))
+    end(report(timed, 1, 10).pk)
+    assert timed.matches()[0].status == "unconfirmed"
     assert str(timed.clock.clock_in_play()) == "40:00"
 
 

@@ -9,10 +9,12 @@ from league.models import Entrant, SignUp, Team, Tournament
 from league.services import entries, sign_ups
 from league.services.captains import Handed, hand_in
 from league.services.changing import changing
+from league.services.clock import start_clock
 from league.services.draws import make_draw
 from league.services.seasons import close_season
 from league.services.settling import rebuild
 from league.services.sides import pairs_of, save_team
+from matches.models import Match
 from matches.services.sheets import enter_totals, report_round
 from tests.faults.racing import after_its_first_row, before_its_commit
 from tests.night import DESK, at_once, side, won
@@ -71,6 +73,15 @@ def test_semi_finals_that_finish_together_both_reach_the_final(night, race):
     race(*(lambda match=match: enter_totals(match.pk, [100, 0], by=DESK) for match in cup.matches("open")))
     assert [cup.sides(match) for match in cup.matches("open")] == [[[1], [2]]]
     check_equals_a_rebuild(cup)
+
+
+def test_sheets_that_end_together_unconfirmed_both_free_their_tables(night, race):
+    cup = night("swiss", 8, draws=1, tables=2)
+    start_clock(cup.tournament.drawn.get(), 40)
+    playing = Match.objects.exclude(deadline=None).filter(status="open")
+    seated = set(playing.values_list("pk", flat=True))
+    race(*(lambda pk=pk: report_round(pk, won(1, 100), by=side(1)) for pk in seated))
+    assert (len(seated), playing.count(), playing.filter(pk__in=seated).count()) == (2, 2, 0)
 
 
 def test_two_desks_start_the_next_draw_and_one_draw_exists(night, race):
