@@ -144,6 +144,7 @@ if AXES_FAILURE_LIMIT < 1:
     raise ImproperlyConfigured("TRANCA_SIGN_IN_ATTEMPTS must be 1 or more, or nobody could sign in.")
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_HANDLER = "league.site.throttling.Counting"
 AXES_USERNAME_CALLABLE = "league.site.throttling.counted_name"
 AXES_CLIENT_IP_CALLABLE = "league.site.proxies.caller_of"
 AXES_LOCKOUT_CALLABLE = "league.site.throttling.locked_out"

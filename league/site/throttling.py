@@ -1,4 +1,4 @@
-"""What django-axes counts wrong passwords against: a name at an address.
+"""What wrong passwords are counted against: a name at an address, and with a higher limit, the address alone.
 
 A browser that has been signed in under that name is counted by itself. So nobody can lock the desk out, even from the
 hall's own Wi-Fi and knowing the organiser's name.
@@ -9,13 +9,20 @@ from datetime import timedelta
 from typing import Any
 
 from axes.backends import AxesStandaloneBackend
+from axes.handlers.database import AxesDatabaseHandler
+from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
+from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+
+NAMES_AN_ADDRESS = 10
+"""An address has as many guesses in all as so many names have."""
 
 
 class Backend(AxesStandaloneBackend, ModelBackend):
@@ -26,10 +33,28 @@ class Backend(AxesStandaloneBackend, ModelBackend):
         return ModelBackend.authenticate(self, request, *args, **credentials)
 
 
+class Counting(AxesDatabaseHandler):
+    """Axes has one limit for everything that it counts, so it would let an address try every name in turn."""
+
+    def is_locked(self, request: Any, credentials: dict[str, Any] | None = None) -> bool:
+        if super().is_locked(request, credentials):
+            return True
+        if counted_name(request, credentials) != _name_in(credentials):
+            return False
+        since = timezone.now() - settings.AXES_COOLOFF_TIME
+        lately = AccessAttempt.objects.filter(ip_address=request.axes_ip_address, attempt_time__gte=since)
+        wrong = lately.aggregate(wrong=Sum("failures_since_start", default=0))["wrong"]
+        return wrong >= NAMES_AN_ADDRESS * settings.AXES_FAILURE_LIMIT
+
+
 def counted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    name = (credentials or {}).get("username") or ""
+    name = _name_in(credentials)
     browser = request.get_signed_cookie(_cookie(name), default=None)
     return f"{name}\n{browser}" if browser else name
+
+
+def _name_in(credentials: dict[str, Any] | None) -> str:
+    return (credentials or {}).get("username") or ""
 
 
 def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpResponse:

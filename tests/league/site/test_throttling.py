@@ -63,3 +63,13 @@ def test_a_browser_known_under_one_name_gets_no_more_guesses_at_another(client):
 
 def test_an_ipv6_network_counts_as_one_address():
     assert [sign_in(Client(REMOTE_ADDR=f"2001:db8::{n}"), "wrong") for n in (1, 2, 3)] == [200, 200, 429]
+
+
+def test_an_address_that_tries_many_names_is_stopped_but_for_its_known_browsers():
+    desk, stranger = Client(REMOTE_ADDR=HALL), Client(REMOTE_ADDR=HALL)
+    sign_in(desk)
+    desk.post("/admin/logout/")
+    assert [sign_in(stranger, "wrong", f"name{n}") for n in range(31)] == [200] * 30 + [429]
+    assert [sign_in(stranger), sign_in(desk), sign_in(Client())] == [429, 302, 302]
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=16))
+    assert sign_in(stranger) == 302
