@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
-from django.apps import apps
 from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from clubs.errors import Refused
 
 MIGRATIONS = "django_migrations"
 SESSIONS = "django_session"
+SIGN_IN_COUNTS = "axes"
+"""This app is left out whole, so that no backup depends on the version of a library that Tranca doesn't hold fixed."""
 
 
 def sqlite_file() -> Path | None:
@@ -28,9 +31,18 @@ def applied_migrations() -> list[tuple[str, str]]:
 
 def own_tables() -> list[str]:
     """Tranca's, of any version, and none that somebody else keeps in the same database."""
-    known = {MIGRATIONS, *(model._meta.db_table for model in apps.get_models(include_auto_created=True))}
-    prefixes = tuple({f"{app}_" for app, _name in applied_migrations()})
-    return [name for name in connection.introspection.table_names() if name in known or name.startswith(prefixes)]
+    made, prefixes = _made_by(tuple(applied_migrations()))
+    return [name for name in connection.introspection.table_names() if name in made or name.startswith(prefixes)]
+
+
+@lru_cache(maxsize=4)
+def _made_by(applied: tuple[tuple[str, str], ...]) -> tuple[set[str], tuple[str, ...]]:
+    """The tables of these migrations. Those of an app that a later version has migrated are known only by a prefix."""
+    loader = MigrationLoader(None, replace_migrations=False)
+    known = loader.graph.nodes
+    state = loader.project_state([key for key in applied if key in known and not known[key].replaces])
+    tables = {model._meta.db_table for model in state.apps.get_models(include_auto_created=True)}
+    return {MIGRATIONS, *tables}, tuple(f"{key[0]}_" for key in applied if key not in known)
 
 
 def has_data() -> bool:

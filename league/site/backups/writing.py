@@ -32,12 +32,13 @@ def write_backup(path: Path, *, overwrite: bool = False) -> Manifest:
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive,
         snapshot(),
     ):
-        migrations = [f"{app}.{name}" for app, name in database.applied_migrations()]
+        migrations = [f"{app}.{name}" for app, name in database.applied_migrations() if app != database.SIGN_IN_COUNTS]
         made_at = timezone.now().isoformat(timespec="seconds")
         tables = [
             _write_table(archive, name, last_id)
             for name, last_id in database.last_ids().items()
             if name not in (database.MIGRATIONS, database.SESSIONS)
+            and not name.startswith(f"{database.SIGN_IN_COUNTS}_")
         ]
         manifest = Manifest(version("tranca"), made_at, connection.vendor, migrations, tables)
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "version": VERSION, **asdict(manifest)}, indent=1))

@@ -8,12 +8,14 @@ from zipfile import ZipFile
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
 from clubs.errors import Refused
 from clubs.models import Club
 from league.exchange.archive import export_club
 from league.models import Tournament
 from league.site.backups.reading import checked_backup
+from league.site.backups.restoring import restore
 from league.site.backups.writing import write_backup
 from matches.models import Match
 from tests.conftest import Api
@@ -117,3 +119,18 @@ def test_every_versions_backup_of_the_demo_opens(name, client):
     rounds = match.rounds.count()
     Api(TOKEN).post(f"matches/{match.pk}/rounds/", {"winner": 1, "points": 20})
     assert match.rounds.count() == rounds + 1
+
+
+@pytest.mark.processes
+@pytest.mark.django_db(transaction=True)
+def test_somebody_elses_table_is_neither_backed_up_nor_dropped(club, tmp_path, settings):
+    settings.DATA_DIR = tmp_path
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE TABLE clubs_club_old AS SELECT name FROM clubs_club")
+    try:
+        write_backup(tmp_path / "one")
+        restore(tmp_path / "one", overwrite=True)
+        assert Club.objects.get() == club
+    finally:
+        with connection.cursor() as cursor:
+            cursor.execute("DROP TABLE clubs_club_old")

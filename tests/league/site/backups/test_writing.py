@@ -15,13 +15,15 @@ from league.site.backups.writing import write_backup
 from tests.night import at_once
 
 
-def test_backup_holds_every_table_but_no_session_and_no_secret_key(desk, tmp_path, settings):
+def test_backup_holds_every_table_but_no_session_no_count_of_passwords_and_no_secret_key(desk, tmp_path, settings):
     write_backup(tmp_path / "one")
     with ZipFile(tmp_path / "one") as archive:
         manifest = json.loads(archive.read("manifest.json"))
         text = b"".join(map(archive.read, archive.namelist())).decode()
     tables = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
-    assert {table["name"] for table in manifest["tables"]} == tables - {"django_session"}
+    left_out = {"django_session", *(name for name in tables if name.startswith("axes_"))}
+    assert {table["name"] for table in manifest["tables"]} == tables - left_out
+    assert not [name for name in manifest["migrations"] if name.startswith("axes.")]
     assert "league.0001_initial" in manifest["migrations"]
     assert "Doble Seis" in text
     assert settings.SECRET_KEY not in text
