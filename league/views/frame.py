@@ -57,12 +57,12 @@ def about(tournament: Tournament) -> dict[str, Any]:
 def tournament_page(
     request: HttpRequest, tournament: Tournament, tab: str, context: Callable[[], dict[str, Any]]
 ) -> HttpResponse:
-    return live_page(
-        request,
-        f"league/{tab}.html",
-        stamp=stamp_of(tournament),
-        context=lambda: {**about(tournament), "tab": tab, "takes_sign_ups": is_open(tournament), **context()},
-    )
+    def shown() -> dict[str, Any]:
+        # A stamp from another page gets past `visible_tournament`. It is good for "no change", and for nothing more.
+        check_visible(request, tournament.club_id, public=tournament.public)
+        return {**about(tournament), "tab": tab, "takes_sign_ups": is_open(tournament), **context()}
+
+    return live_page(request, f"league/{tab}.html", stamp=stamp_of(tournament), context=shown)
 
 
 def snapshot_shown(tournament: Tournament) -> Snapshot:

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from clubs.errors import Refused, refusals_shown_on
 from clubs.languages import follow_club
 from clubs.models import Link
-from clubs.pages import live_page, private_page, stamp
+from clubs.pages import check_visible, live_page, private_page, stamp
 from clubs.prepared import Prepared
 from clubs.views import posted
 from league.forms.sign_up import SignUpForm
@@ -36,6 +36,7 @@ _member = Prepared(
 
 def sign_up(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = visible_tournament(request, pk, scores="never")
+    check_visible(request, tournament.club_id, public=tournament.public)  # It isn't live, so no stamp stands in.
     form = SignUpForm(posted(request), tournament=tournament)
     if form.is_valid():
         with refusals_shown_on(form):
