@@ -35,13 +35,13 @@ class SheetAmended:
 
 
 @dataclass(frozen=True)
-class PlayEnded:
-    """The players have left the table, and the sheet has yet to be confirmed. The match's group is locked."""
+class PlayChanged:
+    """Play has ended with the sheet unconfirmed, or goes on after all. The match's group is locked."""
 
     match: Match
 
 
-Event = RoundReported | Disputed | ResultChanged | SheetAmended | PlayEnded
+Event = RoundReported | Disputed | ResultChanged | SheetAmended | PlayChanged
 
 match_event = Signal()
 

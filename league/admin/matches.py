@@ -20,6 +20,7 @@ from league.forms.desk import ForfeitForm, LineUpForm, PenaltyForm
 from league.models import Entrant, Fixture
 from league.services import penalties
 from league.services.line_ups import name_line_up
+from league.services.player_links import replace_sheet_link
 from league.services.results import declare_absent
 from league.views.sheets import in_tournaments, sheet_context, sheet_stamp
 from matches.forms.rounds import CorrectionForm, TotalsForm, VersionForm, VoidForm, as_typed
@@ -154,7 +155,7 @@ def reverse_penalty(request: HttpRequest, match: Match, pk: int) -> HttpResponse
 
 def replace_link(request: HttpRequest, match: Match, side: int) -> HttpResponse:
     with told(request, _("The old link no longer works. Give them the new one.")):
-        links.replace_link(match, min(side, 9))
+        replace_sheet_link(match.leg, min(side, 9))
     return _to_sheet(match)
 
 

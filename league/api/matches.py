@@ -21,12 +21,13 @@ from league.forms.fast_entry import MAX_LINES
 from league.models import Entrant, FixtureMatch, Penalty
 from league.services.line_ups import name_line_up
 from league.services.penalties import penalise
+from league.services.player_links import replace_sheet_link
 from matches.api.rounds import EXAMPLE, ReportSerializer, describe_round, read_for_match
 from matches.engine import PaperLine
 from matches.models import Match, Seat
 from matches.services import sheets
 from matches.services.disputes import drop_disputes
-from matches.services.links import live_links, replace_link
+from matches.services.links import live_links
 from matches.services.paper import enter_paper
 
 from .effects import CarefulSerializer, carefully
@@ -218,7 +219,7 @@ class MatchViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ClubViewSet
     def new_link(self, request: Request, pk: str) -> Response:
         """Revoke a side's private link, and give it a new one."""
         match = self.get_object()
-        replace_link(match, **self.read(OneSideSerializer))
+        replace_sheet_link(match.leg, **self.read(OneSideSerializer))
         return self._fresh(match)
 
     @extend_schema(request=LineUpSerializer, responses=MatchSerializer)

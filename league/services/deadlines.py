@@ -1,13 +1,14 @@
 """Passing each draw's clock on to its matches."""
 
 from collections import defaultdict
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from clubs.prepared import Prepared
-from league.models import Draw, FixtureMatch, Tournament
+from league.models import Clock, Draw, FixtureMatch, Tournament
 from matches.models import Match
 from matches.services.seating import set_deadline
 
@@ -45,6 +46,15 @@ def pass_on_deadlines(draw: Draw) -> None:
     for match, late_start in legs.values_list("match", "late_start"):
         by_start[late_start].append(match)
     for late_start, matches in by_start.items():
-        clock = draw.clock(late_start)
-        is_set = clock and (clock.running or clock.is_up)
-        set_deadline(matches, timezone.now() + timedelta(seconds=clock.seconds_left) if clock and is_set else None)
+        set_deadline(matches, _deadline(draw.clock(late_start)))
+
+
+def catch_up_with_clock(match_ids: Collection[int]) -> None:
+    """For matches that come back into play. The clock may have been paused, added to or cleared without them."""
+    timed = Q(match__deadline__isnull=False) | Q(late_start__isnull=False)
+    for leg in FixtureMatch.objects.filter(timed, match__in=match_ids).select_related("fixture__draw"):
+        set_deadline([leg.match_id], _deadline(leg.fixture.draw.clock(leg.late_start)))
+
+
+def _deadline(clock: Clock | None) -> datetime | None:
+    return timezone.now() + timedelta(seconds=clock.seconds_left) if clock and (clock.running or clock.is_up) else None

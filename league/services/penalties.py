@@ -44,7 +44,7 @@ def penalise(
             if not 1 <= penalty.points <= 10_000:
                 raise Refused("bad_points", _("Take from 1 to 10,000 points."), "points")
         barred = {one.entrant_id for one in (*leg.penalties.filter(reversed_at=None), penalty) if one.loses_match}
-        if barred == seated:
+        if barred >= seated:
             raise Conflict("all_barred", _("Somebody has to be left to win. To put everybody out, enter a forfeit."))
         penalty.save()
         values = {"name": str(entrant), "points": penalty.points, "match": leg.match_id, "reason": penalty.reason}

@@ -12,10 +12,11 @@ from clubs.prepared import Prepared
 from clubs.services.history import listed
 from clubs.text import clean_reason
 from league.models import Fixture, Forfeit, Tournament
-from matches.events import Event, PlayEnded, ResultChanged, SheetAmended
+from matches.events import Event, PlayChanged, ResultChanged, SheetAmended
 from matches.models import Match
 
 from .changing import changing, note_in, taking_a_result
+from .deadlines import catch_up_with_clock
 from .settling import settle
 from .webhooks import tell_of_sheet
 
@@ -23,18 +24,20 @@ _of_group = Prepared(lambda group: Tournament.objects.filter(group=group))
 
 
 def follow_match(event: Event, **signal: Any) -> None:
+    if isinstance(event, ResultChanged | PlayChanged) and event.match.status == Match.Status.OPEN:
+        catch_up_with_clock([event.match.pk])
     if isinstance(event, ResultChanged) and (tournament := _of_group.first(event.match.group_id)):
         with taking_a_result(tournament):
             settle(tournament, legs__match=event.match.pk)
             tell_of_sheet(event)
     else:
         tell_of_sheet(event)
-    if isinstance(event, PlayEnded) or (isinstance(event, SheetAmended) and event.match.result):
+    if isinstance(event, PlayChanged) or (isinstance(event, SheetAmended) and event.match.result):
         _follow_up(event.match)
 
 
 def _follow_up(match: Match) -> None:
-    """Without a new result, the next in the queue can still sit down, and profiles learn that a sheet has changed."""
+    """Without a new result, the queue for the table can still move, and profiles learn that a sheet has changed."""
     if tournament := _of_group.first(match.group_id):
         with taking_a_result(tournament, keep_draft=True):
             pass

@@ -55,6 +55,10 @@ class MatchGroup(models.Model):
     def __str__(self) -> str:
         return f"Match group {self.pk}"
 
+    @property
+    def counts_at_once(self) -> bool:
+        return self.confirmation == self.Confirmation.NOBODY
+
 
 class Match(Setting, Tracked):
     """One table's score sheet. `points`, `winner` and the status follow from its rounds and totals."""

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from clubs.errors import Conflict
 from clubs.prepared import Prepared, write_back
 from clubs.services.history import note
-from matches.events import PlayEnded, ResultChanged, SheetAmended, announce
+from matches.events import PlayChanged, ResultChanged, SheetAmended, announce
 from matches.models import Match, MatchGroup
 
 from .reading import rounds_of, totals_of
@@ -73,10 +73,10 @@ def change_match(
 ) -> Made:
     """Run a change on the locked match.
 
-    An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to end the
-    play or touch the result needs the group's lock too, and if that is taken, is rolled back to wait for it and made
-    again. One that is sure to, or is made of other changes, asks for that lock from the start. One that `amends` what
-    was reported is announced even if it leaves the result alone.
+    An ordinary round locks only its own match, so tables never wait for each other. A change that turns out to end or
+    reopen the play, or to touch the result, needs the group's lock too, and if that is taken, is rolled back to wait
+    for it and made again. One that is sure to, or is made of other changes, asks for that lock from the start. One that
+    `amends` what was reported is announced even if it leaves the result alone.
     """
 
     def attempt(group_id: int | None) -> Made:
@@ -93,9 +93,9 @@ def change_match(
                 need_group(match)
                 announce(ResultChanged(match, before))
                 return made
-            if was_open and match.status in (Match.Status.UNCONFIRMED, Match.Status.DISPUTED):
+            if was_open != (match.status == Match.Status.OPEN):
                 need_group(match)
-                announce(PlayEnded(match))
+                announce(PlayChanged(match))
             if amends:
                 if before:
                     need_group(match)
@@ -120,7 +120,9 @@ def note_on(match: Match, sentence: str, **more: Any) -> None:
     note(match.club_id, sentence, group=match.group_id, match=match.pk, **more)
 
 
-def work_out(match: Match, *, confirmed_by: str = "", has_no_totals: bool = False) -> None:
+def work_out(
+    match: Match, *, confirmed_by: str = "", has_no_totals: bool = False, counts_at_once: bool | None = None
+) -> None:
     """Set the totals and the status from what is on record. A complete sheet is final once somebody confirms it."""
     entered, sheet = [] if has_no_totals else totals_of(match.pk), match.sheet()
     totals = entered[-1] if entered and not entered[-1].is_void else None
@@ -131,7 +133,7 @@ def work_out(match: Match, *, confirmed_by: str = "", has_no_totals: bool = Fals
         match.status = Match.Status.OPEN
     elif match.disputed:
         match.status = Match.Status.DISPUTED
-    elif confirmed_by or match.group.confirmation == MatchGroup.Confirmation.NOBODY:
+    elif confirmed_by or (match.group.counts_at_once if counts_at_once is None else counts_at_once):
         match.status, match.winner = Match.Status.FINISHED, points.index(max(points)) + 1
         match.confirmed_by, match.finished_at = confirmed_by, finished_at or timezone.now()
     else:

@@ -37,6 +37,12 @@ def seat_players(seating: Mapping[Match, Sequence[int]]) -> None:
     _set_status([match for match in unstarted if not seating[match]], Match.Status.WAITING)
 
 
+def resize(match: Match, players: int) -> None:
+    """For a match that hasn't started, and is about to be seated again."""
+    match.players = players
+    Match.objects.filter(pk=match.pk).update(players=players)
+
+
 def seat_bots(match: Match, bots: Sequence[str]) -> None:
     Seat.objects.bulk_create(Seat(match=match, number=number, bot=bot) for number, bot in enumerate(bots, 1))
     _set_status([match], Match.Status.OPEN)
@@ -68,9 +74,9 @@ def call_off(matches: Sequence[Match]) -> None:
 
 
 def resume(match: Match) -> None:
-    """Take up a match that was called off, where it stood."""
+    """Take up a match that was called off, where it stood, even if the rule for confirming has changed since."""
     if match.seats.exists():
-        work_out(match, confirmed_by=match.confirmed_by)
+        work_out(match, confirmed_by=match.confirmed_by, counts_at_once=match.finished_at is not None)
     else:
         _set_status([match], Match.Status.WAITING)
 

@@ -25,6 +25,10 @@ class Loaded:
     no_shows: Collection[int] = ()
     away: Collection[int] = ()
 
+    def penalties_in(self, leg: FixtureMatch) -> list[Penalty]:
+        """The reversed ones too."""
+        return [penalty for penalty in self.penalties if penalty.leg_id == leg.pk]
+
 
 @dataclass
 class Judgement:
@@ -108,7 +112,7 @@ def _lines(loaded: Loaded, seated: Sides) -> list[Lines | None]:
     lines: list[Lines | None] = [None] * max([loaded.fixture.length, *loaded.legs])
     for number, leg in loaded.legs.items():
         if leg.entrants == seated:
-            penalties = [penalty for penalty in loaded.penalties if penalty.leg_id == leg.pk]
+            penalties = [penalty for penalty in loaded.penalties_in(leg) if not penalty.reversed_at]
             docked: Counter[int] = Counter()
             for penalty in penalties:
                 docked[penalty.entrant_id] += penalty.points

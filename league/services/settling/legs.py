@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from league.models import EntrantPlayer, Fixture, FixtureMatch, Tournament
+from league.services.deadlines import catch_up_with_clock
 from matches.engine import Table
 from matches.models import Match
 from matches.services import seating
@@ -29,14 +30,16 @@ class Legs:
         table = self.tournament.table
         if judged.seated and not table.pairs:
             table = Table(len(judged.seated), pairs=False)
-        kept = {number: leg for number, leg in loaded.legs.items() if self._keeps(leg, judged, table)}
+        kept = {number: leg for number, leg in loaded.legs.items() if self._keeps(leg, loaded, judged, table)}
         for number in range(1, judged.wanted + 1):
             if number not in kept and (number == 1 or not judged.is_awarded(number)):
                 kept[number] = FixtureMatch(fixture=loaded.fixture, number=number, entrants=judged.seated)
                 self._new.append((kept[number], table))
         for leg in kept.values():
             is_off = leg.pk is not None and leg.match.status == Match.Status.CANCELLED
-            not_needed = leg.number > judged.wanted and judged.state == Fixture.State.DECIDED
+            not_needed = leg.number > judged.wanted and (
+                judged.state == Fixture.State.DECIDED or not leg.match.started_at
+            )
             is_stopped = self.tournament.stopped and not (leg.pk and leg.match.finished_at)
             if not (not_needed or is_stopped or judged.is_awarded(leg.number)):
                 self._resumed += [leg.match] if is_off else []
@@ -56,24 +59,27 @@ class Legs:
         for (leg, _table), match in zip(self._new, matches, strict=True):
             leg.match = match
         new = FixtureMatch.objects.bulk_create([leg for leg, _table in self._new])
-        FixtureMatch.objects.bulk_update(self._unseated, ["entrants", "named_sides"], batch_size=200)
+        FixtureMatch.objects.bulk_update(self._unseated, ["entrants", "named_sides", "late_start"], batch_size=200)
         seat([*self._unseated, *(leg for leg in new if leg.entrants)])
         for match in self._resumed:
             seating.resume(match)
+        catch_up_with_clock([match.pk for match in (*self._resumed, *(leg.match for leg in self._unseated))])
         seating.call_off([leg.match for leg in self._called_off])
 
-    def _keeps(self, leg: FixtureMatch, judged: Judgement, table: Table) -> bool:
+    def _keeps(self, leg: FixtureMatch, loaded: Loaded, judged: Judgement, table: Table) -> bool:
         match, same_entrants = leg.match, leg.entrants == judged.seated
         if match.started_at:
             if not same_entrants:
                 self._discarded.append(leg)
                 self.played += [leg] if match.points else []
             return same_entrants
-        if leg.number > judged.wanted or match.table != table:
+        if leg.number > judged.wanted and not loaded.penalties_in(leg):
             self._removed.append(match)
             return False
         if not same_entrants:
-            leg.entrants, leg.named_sides = judged.seated, []
+            leg.entrants, leg.named_sides, leg.late_start = judged.seated, [], None
+            if match.table != table:
+                seating.resize(match, table.players)
             self._unseated.append(leg)
         return True
 

@@ -21,7 +21,7 @@ _absences = Prepared(lambda entrants: Absence.objects.filter(entrant__in=entrant
 # Locked, so that no round can slip onto a sheet between judging it empty and reseating it.
 _LOCKED_LEGS = FixtureMatch.objects.select_related("match").select_for_update(of=["match"]).order_by("match")
 _legs = Prepared(lambda fixtures: _LOCKED_LEGS.filter(fixture__in=fixtures, discarded=False))
-_penalties = Prepared(lambda legs: Penalty.objects.filter(leg__in=legs, reversed_at=None).select_related("leg"))
+_penalties = Prepared(lambda legs: Penalty.objects.filter(leg__in=legs).select_related("leg"))
 _forfeits = Prepared(lambda fixtures: Forfeit.objects.filter(fixture__in=fixtures))
 _turns = Prepared(
     lambda **lookups: Fixture.objects.filter(**lookups).values_list("pk", "draw__is_knockout", "draw__number")

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from league.services import clock
+from league.services.results import declare_absent
 from matches.services.sheets import enter_totals, report_round, void_round
 from tests.night import DESK, side, won
 
@@ -108,3 +109,41 @@ def test_desk_and_table_both_see_that_time_is_up(timed, wait, desk, client):
     wait(minutes=41)
     assert "<strong>1</strong> Late" in desk.get(f"/admin/league/tournament/{timed.tournament.pk}/desk/").text
     assert "Time is up" in client.get(f"/matches/{timed.matches()[0].pk}/").text
+
+
+@pytest.fixture
+def two_tables(night, wait):
+    swiss = night("swiss", 4, draws=1)
+    swiss.clock = swiss.tournament.drawn.get()
+    clock.start_clock(swiss.clock, 40)
+    return swiss
+
+
+def test_match_whose_forfeit_is_taken_back_has_the_time_that_the_clock_shows(two_tables, wait):
+    match = two_tables.matches()[0]
+    declare_absent(match.leg.fixture, match.leg.entrants[0], by=DESK)
+    clock.add_time(two_tables.clock, 15)
+    declare_absent(match.leg.fixture, [], by=DESK)
+    wait(minutes=41)
+    assert report(two_tables, 1, 10).status == "open"
+    wait(minutes=15)
+    assert report(two_tables, 1, 10).status == "finished"
+
+
+@pytest.mark.parametrize("by", [DESK, side(1)], ids=["confirmed", "unconfirmed"])
+def test_reopened_match_has_no_deadline_once_the_clock_is_cleared(two_tables, wait, by):
+    match = two_tables.matches()[0]
+    report_round(match.pk, won(1, 100), by=by)
+    clock.clear_clock(two_tables.clock)
+    void_round(match.pk, 1, by=DESK, reason="wrong table")
+    wait(minutes=41)
+    assert report(two_tables, 1, 10).status == "open"
+
+
+def test_new_finalist_has_the_full_time(night, wait):
+    cup = night("knockout", 4)
+    cup.play_open()
+    clock.start_clock(cup.tournament.drawn.last(), 40)
+    wait(minutes=30)
+    cup.beat(4, 1, reason="the wrong way round")
+    assert cup.match(4, 2).deadline == timezone.now() + timedelta(minutes=40)

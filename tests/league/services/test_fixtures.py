@@ -5,8 +5,10 @@ from league.services.absences import withdraw
 from league.services.corrections import apply_change
 from league.services.line_ups import name_line_up
 from league.services.results import declare_absent
-from matches.services.sheets import enter_totals
-from tests.night import DESK
+from league.services.tournaments import finish_tournament, reopen_tournament
+from matches.models import MatchGroup
+from matches.services.sheets import confirm_sheet, enter_totals
+from tests.night import DESK, side
 
 
 def play(matches, *winners):
@@ -105,3 +107,24 @@ def test_table_of_four_plays_on_as_three_when_one_does_not_come(night):
     assert [match.players for match in event.matches()] == [3]
     event.play_out()
     assert [event.results(number)[0].table_points for number in (1, 2, 3, 4)] == [0, 6, 3, 0]
+
+
+def test_unconfirmed_sheet_comes_back_unconfirmed_though_results_now_count_at_once(night):
+    cup = night("knockout", 2)
+    enter_totals(cup.matches()[0].pk, [100, 50], by=side(1))
+    finish_tournament(cup.tournament)
+    MatchGroup.objects.update(confirmation="nobody")
+    reopen_tournament(cup.tournament)
+    assert (cup.matches()[0].status, cup.status) == ("unconfirmed", "running")
+    confirm_sheet(cup.matches()[0].pk, by=DESK)
+    assert cup.status == "finished"
+
+
+def test_result_that_counted_at_once_comes_back_though_results_now_need_confirming(night):
+    cup = night("knockout", 2, confirmation="nobody")
+    [match] = cup.matches()
+    enter_totals(match.pk, [100, 50], by=side(1))
+    declare_absent(match.leg.fixture, [cup.ids[0]], by=DESK, reason="a ringer")
+    MatchGroup.objects.update(confirmation="desk")
+    declare_absent(match.leg.fixture, [], by=DESK)
+    assert (cup.matches()[0].result, cup.ranks()) == ((100, 50), {1: 1, 2: 2})

@@ -2,6 +2,7 @@ import pytest
 
 from league.services.absences import withdraw
 from league.services.penalties import penalise, reverse_penalty
+from league.site.verifying import differences
 from matches.engine import FEDERATION
 from matches.services.sheets import enter_totals, report_round, void_round
 from tests.night import DESK, side, won
@@ -121,3 +122,36 @@ def test_voided_round_is_replayed_with_the_same_opener_even_the_first(night):
     report_round(match.pk, won(1, 20, opener=3), by=side(1))
     void_round(match.pk, 1, by=DESK, reason="misdeal")
     assert report_round(match.pk, won(2, 20), by=side(1)).round.opener == 3
+
+
+def test_penalty_stays_when_a_table_that_hasnt_begun_loses_a_player(night):
+    event = night("tables", 4, draws=1)
+    [match] = event.matches()
+    first, second, third, absent = (number for [number] in event.sides(match))
+    punish(event, first, points=60)
+    withdraw(event[absent], by=DESK)
+    enter_totals(match.pk, [100, 50, 20], by=DESK)
+    assert [event.ranks()[number] for number in (first, second, third)] == [2, 1, 3]
+    assert list(differences()) == []
+
+
+def test_expulsion_before_the_first_round_keeps_the_match_and_can_be_reversed(night, api):
+    event = night("tables", 4, draws=1)
+    [match] = event.matches()
+    expelled = {"entrant": event[2].pk, "kind": "expulsion", "reason": "marked tiles"}
+    assert api.post(f"matches/{match.pk}/penalties/", expelled)["players"] == 3
+    reverse_penalty(event[2].penalties.get(), by=DESK)
+    assert (event.matches(), event.matches()[0].seats.count(), event[2].status) == ([match], 4, "active")
+
+
+def test_penalty_waits_with_a_series_match_that_isnt_wanted_for_a_while(night):
+    cup = night("knockout", 2, best_of=3)
+    first = cup.matches()[0]
+    report_round(first.pk, won(1, 100), by=DESK)
+    punish(cup, 1, points=60)
+    void_round(first.pk, 1, by=DESK, reason="wrong table")
+    assert [match.status for match in cup.matches()] == ["open", "cancelled"]
+    assert list(differences()) == []
+    report_round(first.pk, won(1, 100), by=DESK)
+    cup.beat(1, 2, (100, 50))
+    assert [match.status for match in cup.matches()] == ["finished", "finished", "open"]

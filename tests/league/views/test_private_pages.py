@@ -12,8 +12,8 @@ from league.services.announcements import announce
 from league.services.line_ups import replace_player
 from league.services.player_links import player_links, replace_player_link
 from league.site.logs import WithoutKeys
-from matches.services.sheets import report_round
-from tests.night import DESK, link_to, won
+from matches.services.sheets import report_round, void_round
+from tests.night import DESK, link_to, side, won
 from tests.pages import press, words
 
 
@@ -41,6 +41,35 @@ def test_players_link_ends_when_it_is_revoked_or_they_are_replaced(night, club, 
     assert [client.get(link).status_code for link in (*old, my_link(cup, 1))] == [410, 410, 410, 200]
 
 
+def test_open_page_learns_that_its_sheet_has_a_new_link(night, client, api):
+    cup = night()
+    match, link = cup.match(1, 4), my_link(cup, 1)
+    for replace in (
+        lambda: api.post(f"matches/{match.pk}/new_link/", {"side": 1}, status=200),
+        lambda: replace_player_link(cup[1].members.last()),
+    ):
+        stamp = client.get(link).context["stamp"]
+        replace()
+        assert link_to(match, 1) in client.get(link, {"since": stamp}).text
+
+
+def test_players_page_leads_back_to_a_sheet_whose_last_round_is_undone(night, client):
+    cup = night("round_robin", 4)
+    match, link = cup.match(1), my_link(cup, 1)
+    report_round(match.pk, won(1, 100), by=side(1))
+    stamp = client.get(link).context["stamp"]
+    void_round(match.pk, 1, by=side(1), reason="typo")
+    assert client.get(link, {"since": stamp}).context["me"].leg.id == match.pk
+
+
+def test_stamp_of_one_private_page_opens_no_other(night, desk, client):
+    cup = night(public=False)
+    base = cup.tournament.get_absolute_url()
+    since = {"since": desk.get(f"{base}standings/").context["stamp"]}
+    answers = [client.get(base + page, since) for page in ("standings/", f"entrants/{cup.ids[0]}/", "sign-up/")]
+    assert [answer.status_code for answer in answers] == [204, 404, 404]
+
+
 def test_tables_code_keeps_score_but_confirms_for_nobody_and_the_losers_do(match):
     page = Client().get(link_to(match, 0))
     for _ in range(2):
@@ -49,7 +78,7 @@ def test_tables_code_keeps_score_but_confirms_for_nobody_and_the_losers_do(match
     refused = page.client.post(link_to(match, 0), {"do": "confirm", "version": match.version}, follow=True)
     assert "Somebody else has to confirm" in words(refused)
     assert "/s/" not in refused.text
-    assert ["Confirm the result" in Client().get(link_to(match, side)).text for side in (1, 2)] == [False, True]
+    assert ["Confirm the result" in Client().get(link_to(match, one)).text for one in (1, 2)] == [False, True]
 
 
 def test_preview_names_the_winner_and_says_why_but_stores_nothing(match, client):
@@ -101,6 +130,6 @@ def test_name_is_found_whatever_its_accents_and_chat_apps_get_a_preview(night, c
 def test_losers_are_told_when_they_have_no_more_matches(night, client, format, settings, out):
     cup = night(format, 4, **settings)
     match = cup.beat(1, 4)
-    for number, side, is_told in ((4, 2, out), (1, 1, False)):
+    for number, theirs, is_told in ((4, 2, out), (1, 1, False)):
         own = player_links([cup[number].members.first().pk]).get().get_absolute_url()
-        assert ["no more matches" in client.get(page).text for page in (own, link_to(match, side))] == [is_told] * 2
+        assert ["no more matches" in client.get(page).text for page in (own, link_to(match, theirs))] == [is_told] * 2
