@@ -453,6 +453,10 @@ class Migration(migrations.Migration):
                     models.JSONField(default=list, help_text="The sides whose line-ups somebody has named."),
                 ),
                 (
+                    "guessed_sides",
+                    models.JSONField(default=list, help_text="The sides that named nobody before their roster shrank."),
+                ),
+                (
                     "late_start",
                     models.PositiveIntegerField(
                         help_text="Seconds into the draw's clock at which it began.", null=True

@@ -119,6 +119,7 @@ class FixtureMatch(models.Model):
     number = models.PositiveSmallIntegerField()
     entrants = models.JSONField(default=list, help_text="The ids of the entrants on each side, once it is seated.")
     named_sides = models.JSONField(default=list, help_text="The sides whose line-ups somebody has named.")
+    guessed_sides = models.JSONField(default=list, help_text="The sides that named nobody before their roster shrank.")
     late_start = models.PositiveIntegerField(null=True, help_text="Seconds into the draw's clock at which it began.")
     discarded = models.BooleanField(default=False, help_text="Kept on record, but a correction undid this meeting.")
 

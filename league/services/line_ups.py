@@ -10,7 +10,7 @@ from clubs.errors import Conflict, Refused
 from clubs.models import Player
 from clubs.services import links
 from clubs.services.history import listed
-from league.models import Entrant, EntrantPlayer, FixtureMatch
+from league.models import Entrant, EntrantPlayer, FixtureMatch, Team, Tournament
 from matches.models import Seat
 from matches.services import seating
 from matches.services.links import live_links
@@ -18,7 +18,7 @@ from matches.services.links import live_links
 from .changing import changing, note_in
 from .entries import check_may_enter
 from .player_links import issue_player_links, player_links
-from .sides import pairs_of
+from .sides import pairs_of, save_team
 
 
 def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
@@ -40,19 +40,33 @@ def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
         unstarted = Seat.objects.filter(match__group=tournament.group_id, match__started_at=None, player=leaving)
         for seat in unstarted.select_related("match"):
             seating.substitute(seat.match, seat.number, joining.pk)
+        _copy_to_team(entrant)
 
 
 def add_player(entrant: Entrant, joining: Player) -> None:
     """Add to the roster that a team entered with."""
+    with changing(entrant.tournament, keep_draft=True):
+        make_eligible(entrant, joining)
+        _copy_to_team(entrant)
+
+
+def _copy_to_team(entrant: Entrant) -> None:
+    """In a running season the team's own roster is who is eligible. Saving the team would otherwise undo the change."""
+    if entrant.team_id and entrant.tournament.season_id and entrant.tournament.status != Tournament.Status.FINISHED:
+        team = Team.objects.get(pk=entrant.team_id)
+        save_team(team, name=team.name, players=[member.player for member in entrant.members.all()])
+
+
+def make_eligible(entrant: Entrant, joining: Player) -> None:
     with changing(entrant.tournament, keep_draft=True):
         if not entrant.team_id:
             raise Conflict("not_a_team", _("Only a team can take on another player."))
         check_may_enter(entrant.tournament, [joining.pk])
         if entrant.members.count() == len(entrant.tournament.table.seats_of(1)):
             # Until now the team had no choice of line-up, and its matches must stay rated.
-            begun = FixtureMatch.objects.filter(fixture__slots__entrant=entrant).exclude(match__started_at=None)
-            for leg in (leg for leg in begun if [entrant.pk] in leg.entrants):
-                _mark_named(leg, leg.entrants.index([entrant.pk]) + 1)
+            for leg, side in _begun(entrant):
+                if side not in leg.guessed_sides:
+                    _mark_named(leg, side)
         issue_player_links(joining.club_id, [entrant.members.create(tournament=entrant.tournament, player=joining)])
         entrant.save(update_fields=["updated_at"])
         note_in(entrant.tournament, gettext_noop("Added %(name)s to %(team)s"), name=joining.name, team=str(entrant))
@@ -65,6 +79,10 @@ def drop_player(entrant: Entrant, leaving: Player) -> None:
         staying = list(entrant.members.exclude(player=leaving).values_list("player", flat=True))
         if len(staying) < (2 if tournament.pairs else 1):
             raise Refused("roster_too_short", _("%(name)s needs two players or more.") % {"name": entrant}, "players")
+        # It may have no choice of line-up from now on, but it had one, and those matches must stay unrated.
+        for leg, side in _begun(entrant):
+            leg.guessed_sides = sorted({*leg.guessed_sides, side} - {*leg.named_sides})
+            leg.save(update_fields=["guessed_sides"])
         gone = entrant.members.filter(player=leaving)
         links.revoke(player_links(gone.values_list("pk", flat=True)))
         gone.delete()
@@ -100,6 +118,12 @@ def name_line_up(leg: FixtureMatch, side: int, players: Sequence[Player], *, by:
         note_in(
             leg.fixture.tournament, gettext_noop("Lined up %(names)s"), by=by, match=leg.match_id, names=listed(players)
         )
+
+
+def _begun(entrant: Entrant) -> list[tuple[FixtureMatch, int]]:
+    """A team's matches that have started, and its side in each."""
+    legs = FixtureMatch.objects.filter(fixture__slots__entrant=entrant).exclude(match__started_at=None)
+    return [(leg, leg.entrants.index([entrant.pk]) + 1) for leg in legs if [entrant.pk] in leg.entrants]
 
 
 def _mark_named(leg: FixtureMatch, side: int) -> None:

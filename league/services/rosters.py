@@ -10,7 +10,7 @@ from clubs.models import Player
 from league.models import Entrant, Team, Tournament
 from matches.services.changes import lock_group
 
-from .line_ups import add_player, drop_player
+from .line_ups import drop_player, make_eligible
 from .sides import save_team
 
 
@@ -30,7 +30,7 @@ def edit_team(team: Team, *, name: str, players: Sequence[Player], captain: Play
         eligible = [member.player for member in entrant.members.all()]
         for player in dict.fromkeys(players):
             if player not in eligible:
-                add_player(entrant, player)
+                make_eligible(entrant, player)
         for player in eligible:
             if player not in players:
                 drop_player(entrant, player)

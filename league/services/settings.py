@@ -15,12 +15,14 @@ Format = Tournament.Format
 
 MAX_ENTRANTS = 4096
 MAX_IN_ROUND_ROBIN = 128
+MAX_DRAWS = 1000
+MAX_DRAWS_IN_TURN = 100
 USUAL_DRAWS = 5
 SHAPE = ("format", "players", "pairs", "teams", "team_matches", "legs", "groups")
 """The settings that the first draw fixes."""
 
 _LIMITS = {
-    "draws": (1, 100),
+    "draws": (1, MAX_DRAWS_IN_TURN),
     "apart_draws": (0, 100),
     "groups": (1, 256),
     "qualifiers": (1, 256),

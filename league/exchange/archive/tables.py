@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from clubs import models as clubs
 from league import models as league
-from league.services.settings import MAX_ENTRANTS
+from league.services.settings import MAX_DRAWS, MAX_ENTRANTS
 from matches import models as matches
 
 from . import values
@@ -19,7 +19,7 @@ _COUNTER = {"version": "It only tells an open page that something has changed."}
 _FRESH = "Made afresh on import."
 _NAMED = {"sort_name": "It follows from the name."}
 _PAGED = {**_NAMED, "handle": "Unique in an installation, so it is made afresh."}
-_DRAW, _ROUND, _SERIES, _TABLE = (1, 1000), (1, 100_000), (1, 50), (1, 9999)
+_DRAW, _ROUND, _SERIES, _TABLE = (1, MAX_DRAWS), (1, 100_000), (1, 50), (1, 9999)
 _SECONDS = (0, 10**9)
 
 LINK_SUBJECTS: dict[str, Model] = {
@@ -78,7 +78,7 @@ TABLES = [
         league.FixtureMatch,
         "match__club",
         ids={"entrants": Ids(league.Entrant, depth=2)},
-        json={"named_sides": values.numbers},
+        json={"named_sides": values.numbers, "guessed_sides": values.numbers},
         ranges={"number": (1, 100), "late_start": _SECONDS},
     ),
     Table(league.Forfeit, "fixture__tournament__club", ids={"absent": Ids(league.Entrant, depth=1)}),

@@ -97,8 +97,10 @@ def _crowded(tournaments: Collection[int]) -> set[int]:
     return {entrant for entrant, pairs, size in sizes if size > (2 if pairs else 1)}
 
 
-def _is_known_who_sat(entrants: Sequence[list[int]], named: Collection[int], crowded: set[int]) -> bool:
-    return all(side in named or crowded.isdisjoint(own) for side, own in enumerate(entrants, 1))
+def _is_known_who_sat(entrants: Sequence[list[int]], named: list[int], guessed: list[int], crowded: set[int]) -> bool:
+    return all(
+        side in named or (side not in guessed and crowded.isdisjoint(own)) for side, own in enumerate(entrants, 1)
+    )
 
 
 def _changed(tournaments: Collection[int], crowded: set[int]) -> list[int]:
@@ -111,12 +113,18 @@ def _changed(tournaments: Collection[int], crowded: set[int]) -> list[int]:
     unwanted = stored.filter(~Exists(_counting().filter(match=OuterRef("match"))))
     # A roster can change without touching a match.
     of_teams = stored.filter(tournament__teams=True, match__leg__isnull=False)
-    line_ups = of_teams.values_list("match", "rated", "entrants", "match__leg__named_sides")
+    line_ups = of_teams.values_list(
+        "match", "rated", "entrants", "match__leg__named_sides", "match__leg__guessed_sides"
+    )
     return sorted(
         {
             *new.values_list("match", flat=True),
             *unwanted.values_list("match", flat=True),
-            *(pk for pk, rated, sides, named in line_ups if rated != _is_known_who_sat(sides, named, crowded)),
+            *(
+                pk
+                for pk, rated, sides, named, guessed in line_ups
+                if rated != _is_known_who_sat(sides, named, guessed, crowded)
+            ),
         }
     )
 
@@ -141,7 +149,7 @@ def _as_rated(played_at: datetime, match: int, sides: list[list[int]], points: l
 
 
 def _read(club_id: int, matches: Sequence[int], crowded: set[int]) -> Iterator[Row]:
-    columns = ("match", "fixture__tournament", "played_at", "entrants", "named_sides")
+    columns = ("match", "fixture__tournament", "played_at", "entrants", "named_sides", "guessed_sides")
     sheet = ("match__version", "match__players", "match__pairs", "match__points")
     legs = list(_counting().filter(match__in=ids(matches)).values_list(*columns, *sheet))
     seated: dict[int, dict[int, int]] = defaultdict(dict)
@@ -149,7 +157,7 @@ def _read(club_id: int, matches: Sequence[int], crowded: set[int]) -> Iterator[R
     for match, number, player in seats.values_list("match", "number", "player"):
         seated[match][number] = player
     hands = _hands(matches)
-    for match, tournament, played_at, entrants, named, version, players, pairs, points in legs:
+    for match, tournament, played_at, entrants, named, guessed, version, players, pairs, points in legs:
         if len(seated[match]) != players:
             continue  # Reseated since the first query, so its tournament will be read again.
         yield Row(
@@ -158,7 +166,7 @@ def _read(club_id: int, matches: Sequence[int], crowded: set[int]) -> Iterator[R
             tournament=tournament,
             version=version,
             played_at=played_at,
-            rated=_is_known_who_sat(entrants, named, crowded),
+            rated=_is_known_who_sat(entrants, named, guessed, crowded),
             sides=[[seated[match][seat] for seat in side] for side in _seats_by_side(players, pairs)],
             entrants=entrants,
             points=points,

@@ -1,5 +1,7 @@
 import pytest
 
+from clubs.services.players import create_player
+from league.services.line_ups import add_player, replace_player
 from league.services.pasting import enter_pasted
 from matches.services.sheets import report_round, void_round
 from tests.night import link_to, side, won
@@ -141,3 +143,15 @@ def test_team_cannot_come_back_with_a_player_who_has_moved_on(club, api):
     api.post(f"entrants/{top.ids[0]}/withdraw/", status=200)
     api.post(f"entrants/{lower.ids[0]}/replace/", {"joining": ids(club, "A1x")[0]}, 200)
     assert "A1x plays for B1" in api.post(f"entrants/{top.ids[0]}/reinstate/", status=409)["errors"][0]["message"]
+
+
+def test_players_changed_in_a_division_stay_changed_when_the_team_is_saved(club, api):
+    _season, top = season_of(club, 2)
+    leaving, team = club.players.get(name="A1x"), top[1].team
+    api.patch(f"teams/{team.pk}/", {"captain": leaving.pk})
+    link = top.captain(1)
+    replace_player(top[1], leaving, create_player(club, "Eva"))
+    add_player(top[1], create_player(club, "Tom"))
+    assert api.patch(f"teams/{team.pk}/", {"venue": "El Patio"})["captain"] is None
+    assert [member.player.name for member in top[1].members.all()] == ["Eva", "A1y", "A1z", "Tom"]
+    assert top.captain(1) != link
