@@ -1,6 +1,10 @@
 """Sitting out, leaving and coming back."""
 
+from datetime import timedelta
+from typing import Any
+
 from django.db.models import Max, Min, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -13,6 +17,9 @@ from .changing import changing, note_in
 from .entries import check_one_team_a_season
 from .latecomers import admit
 from .settling import settle
+
+NIGHT = timedelta(hours=12)
+"""For so long after it starts, a matchday is still the next."""
 
 
 def withdraw(
@@ -29,6 +36,7 @@ def withdraw(
         if gone and (gone.kind == Absence.Kind.DISQUALIFIED or not disqualify):
             raise Conflict("gone_already", _("%(name)s has left already.") % {"name": entrant})
         absence = Absence(entrant=entrant, first_draw=_next_to_play(entrant), struck_out=strike_out)
+        absence.struck_out |= bool(gone and gone.struck_out)
         absence.kind = Absence.Kind.DISQUALIFIED if disqualify else Absence.Kind.WITHDRAWN
         absence.reason = clean_reason(reason, required=disqualify)
         absence.signed(by).save()
@@ -45,7 +53,11 @@ def sit_out(entrant: Entrant, *, by: Actor, draw: int | None = None, reason: str
     with changing(tournament):
         made = tournament.drawn.count()
         if draw is None:
-            draw = made + 1 if tournament.is_drawn_in_turn else _next_to_play(entrant)
+            draw = (
+                made + 1
+                if tournament.is_drawn_in_turn
+                else _coming(tournament, slots__entrant=entrant) or _next_to_play(entrant)
+            )
         if not _next_to_play(entrant) <= draw <= max(made, tournament.draws or 100):
             raise Refused("bad_draw", _("Choose a draw that %(name)s has yet to play.") % {"name": entrant}, "draw")
         absence = Absence(entrant=entrant, kind=Absence.Kind.SITTING_OUT, first_draw=draw, last_draw=draw)
@@ -95,7 +107,17 @@ def _first_not_begun(tournament: Tournament) -> int:
     if tournament.is_drawn_in_turn and not tournament.drawn.filter(is_knockout=True).exists():
         return tournament.drawn.count() + 1
     begun = tournament.fixtures.filter(legs__match__points__isnull=False)
-    return 1 + (begun.aggregate(draw=Max("draw__number"))["draw"] or 0)
+    after_all = 1 + (begun.aggregate(draw=Max("draw__number"))["draw"] or 0)
+    return min(after_all, _coming(tournament) or after_all)
+
+
+def _coming(tournament: Tournament, **lookups: Any) -> int | None:
+    """A season's next matchday with one of these fixtures to play. Some are played early or late, so dates decide."""
+    if not tournament.season:
+        return None
+    past = sum(night < timezone.now() - NIGHT for night in tournament.season.nights(tournament.drawn.count()))
+    to_play = tournament.fixtures.filter(state=Fixture.State.PLAYING, draw__number__gt=past, **lookups)
+    return to_play.aggregate(draw=Min("draw__number"))["draw"]
 
 
 def _settle_for(entrant: Entrant) -> None:

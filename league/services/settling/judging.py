@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from league.formats.plan import Section
 from league.formats.series import Series, all_of, best_of
-from league.models import Fixture, FixtureMatch, Penalty, Slot, Tournament
+from league.models import Absence, Fixture, FixtureMatch, Forfeit, Penalty, Slot, Tournament
 from league.ranking.lines import FORFEIT, Line, forfeited, lines_of
 from league.ranking.results import Kind
 
@@ -22,8 +22,24 @@ class Loaded:
     slots: list[Slot] = field(default_factory=list)
     legs: dict[int, FixtureMatch] = field(default_factory=dict)
     penalties: list[Penalty] = field(default_factory=list)
-    no_shows: Collection[int] = ()
-    away: Collection[int] = ()
+    forfeit: Forfeit | None = None
+    absences: list[Absence] = field(default_factory=list)
+
+    @property
+    def no_shows(self) -> Collection[int]:
+        return self.forfeit.absent if self.forfeit else ()
+
+    @property
+    def away(self) -> set[int]:
+        """Somebody who leaves keeps a walkover that the desk had given them already."""
+        absences = [one for one in self.absences if one.covers(self.fixture.draw.number)]
+        if (
+            self.forfeit
+            and self.no_shows
+            and sum(set(side).isdisjoint(self.no_shows) for side in _sides(self.slots)) < 2
+        ):
+            absences = [one for one in absences if one.created_at <= self.forfeit.created_at]
+        return {one.entrant_id for one in absences}
 
     def penalties_in(self, leg: FixtureMatch) -> list[Penalty]:
         """The reversed ones too."""
@@ -54,7 +70,7 @@ def judge(tournament: Tournament, loaded: Loaded) -> Judgement:
         at_first = loaded.fixture.length if tournament.teams else 1
         return Judgement(Fixture.State.WAITING, wanted=at_first if len(sides) + pending > 1 else 0)
     entrants = _everybody(sides)
-    absent = {entrant for entrant in entrants if entrant in loaded.no_shows or entrant in loaded.away}
+    absent = {*loaded.no_shows, *loaded.away}.intersection(entrants)
     if len(sides) < 2:
         return _bye(tournament, loaded.fixture, entrants, absent)
 

@@ -81,17 +81,15 @@ def _load(ids: Collection[int]) -> dict[int, Loaded]:
     for absence in _absences({slot.entrant_id for slot in slots if slot.entrant_id}):
         absences[absence.entrant_id].append(absence)
     for slot in slots:
-        loaded = batch[slot.fixture_id]
-        loaded.slots.append(slot)
-        if any(absence.covers(loaded.fixture.draw.number) for absence in absences.get(slot.entrant_id or 0, ())):
-            loaded.away = {*loaded.away, slot.entrant_id or 0}
+        batch[slot.fixture_id].slots.append(slot)
+        batch[slot.fixture_id].absences += absences.get(slot.entrant_id or 0, ())
     legs = sorted(_legs(ids), key=lambda leg: leg.number)
     for leg in legs:
         batch[leg.fixture_id].legs[leg.number] = leg
     for penalty in _penalties([leg.pk for leg in legs]):
         batch[penalty.leg.fixture_id].penalties.append(penalty)
     for forfeit in _forfeits(ids):
-        batch[forfeit.fixture_id].no_shows = forfeit.absent
+        batch[forfeit.fixture_id].forfeit = forfeit
     return batch
 
 
