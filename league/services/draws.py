@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext
 
-from clubs.errors import Conflict
+from clubs.errors import Conflict, Refused
 from league.formats.hall import allot_tables
 from league.formats.plan import Feed, Pairing, Plan, Section
 from league.models import Absence, Draw, Fixture, Forfeit, Slot, Tournament
@@ -17,7 +17,7 @@ from matches.services import seating
 from .changing import changing, check_not_finished, has_draws_left, note_in, undecided
 from .planning import Planned, is_present, plan_draw
 from .roll import roll_of
-from .settings import Questioned, fill_in_settings, misfit
+from .settings import MAX_DRAWS, MAX_DRAWS_IN_TURN, Questioned, check_settings, fill_in_settings, misfit
 from .settling import settle
 from .settling.outcomes import record_absences
 
@@ -69,6 +69,9 @@ def publish_given(tournament: Tournament, plan: Plan) -> None:
                 "draw_first", _("Make this tournament's draw first, with the seeds that it was played with.")
             )
         numbers = sorted({pairing.draw for pairing in plan})
+        if len(numbers) > (most := MAX_DRAWS_IN_TURN if tournament.is_drawn_in_turn else MAX_DRAWS):
+            message = _("These results make %(count)d draws, and this tournament takes %(most)d. Split them up.")
+            raise Refused("too_many_draws", message % {"count": len(numbers), "most": most})
         if tournament.is_drawn_in_turn:
             tournament.draws = max(tournament.draws or 0, len(numbers))
             tournament.save(update_fields=["draws"])
@@ -130,6 +133,7 @@ def _fit_to_field(tournament: Tournament, *, keep: bool) -> None:
     if entrants < 2:
         return
     fill_in_settings(tournament, entrants)
+    check_settings(tournament)
     # Too many draws was questioned on entry. If it stands, the organiser chooses when a rematch comes up.
     if (problem := misfit(tournament, entrants)) and not isinstance(problem, Questioned):
         raise Conflict(problem.code, problem.message, problem.field)

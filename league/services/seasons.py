@@ -18,7 +18,7 @@ from matches.services.changes import lock_group
 from .changing import check_not_closed, undecided
 from .dates import follow_calendar
 from .divisions import is_one_table
-from .draws import make_draw
+from .draws import make_draw, publish_draw
 from .settings import check_year
 from .standings import Standings
 from .tournaments import create_tournament, delete_tournament, finish_tournament, reopen_tournament
@@ -93,14 +93,14 @@ def like(division: Tournament) -> Tournament:
 
 
 def make_calendar(season: Season) -> None:
-    """Draw every division that isn't drawn yet, all or none."""
+    """Draw every division that isn't drawn yet, all or none. One with a draft gets that."""
     with season_locked(season) as stored:
         waiting = [division for division in stored.in_order() if division.status == Tournament.Status.ENTRIES]
         if not waiting:
             raise Conflict("no_draws_left", _("No division is waiting for its calendar."))
         for division in waiting:
             try:
-                make_draw(division)
+                publish_draw(draft) if (draft := division.drawn.first()) else make_draw(division)
             except Refused as refused:
                 raise type(refused)(refused.code, f"{division.short_name}: {refused.message}") from refused
         stored.save(update_fields=["updated_at"])

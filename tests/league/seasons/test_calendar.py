@@ -105,3 +105,10 @@ def test_players_page_moves_on_to_the_next_night_with_no_change_but_the_date(clu
     assert "No match just now" in client.get(page).text
     wait(days=8)
     assert f"{season.nights(2)[1]:%-d %b}" in words(client.get(page))
+
+
+def test_calendar_publishes_the_draft_that_the_desk_has_arranged(club):
+    season, top, lower = season_of(club, 4, 4, calendar=False)
+    draft = top.draw(publish=False)
+    make_calendar(season)
+    assert (top.tournament.drawn.first(), top.status, lower.status) == (draft, "running", "running")

@@ -5,6 +5,7 @@ import pytest
 from league.models import Draw, Tournament
 from league.services import absences, entries, swaps, tournaments
 from league.services.draws import publish_draw, undo_draw
+from league.site.verifying import differences
 from matches.engine import FEDERATION
 from matches.services.sheets import report_round
 from tests.night import DESK, side, won
@@ -254,3 +255,19 @@ def test_tournament_with_sheets_cannot_be_deleted(night, refused):
         tournaments.delete_tournament(cup.tournament)
     tournaments.delete_tournament(night().tournament)
     assert Tournament.objects.count() == 1
+
+
+@pytest.mark.parametrize(("format", "entrants"), [("round_robin", 5), ("knockout", 3)])
+def test_latecomer_has_a_walkover_against_somebody_who_left_after_their_bye(night, format, entrants):
+    cup = night(format, entrants)
+    [(resting, *_nobody)] = [one for one in cup.fixtures(draw__number=1) if len({*one} - {None}) == 1]
+    absences.withdraw(cup[resting], by=DESK)
+    cup.enter()
+    assert cup[entrants + 1].outcomes.get(draw__number=1).kind == "walkover"
+    assert list(differences()) == []
+
+
+def test_draw_is_refused_if_the_numbers_that_it_fills_in_leave_a_playoff_of_one(night, refused):
+    cup = night("groups_playoff", 6, qualifiers=1, start=False)
+    with refused("playoff_of_one"):
+        cup.draw()
