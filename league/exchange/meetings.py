@@ -121,15 +121,18 @@ def enter_the_unknown(directory: Directory, results: Sequence[Said], tournament:
             cells = {"team": name, "name": members} if tournament.teams or members else {"name": name}
             if (key := _key(name, tournament)) not in known:
                 unknown.setdefault(key, Record(said.row, cells))
-    import_entrants(directory, list(unknown.values()), tournament)
+    import_entrants(directory, list(unknown.values()), tournament, past=True)
     directory.preview.lines = [line for line in directory.preview.lines if line.status is Status.WRONG]
 
 
 def identified(results: Sequence[Said], tournament: Tournament, preview: Preview) -> list[Played]:
+    """A pair that has another name now is known by its members."""
     entrants, played = _entrants(tournament), []
+    members = {name: text for said in results for name, text in said.members.items() if text and not tournament.teams}
 
     def entrant(name: str) -> int:
-        if len(found := entrants.get(_key(name, tournament), [])) != 1:
+        found = entrants.get(_key(name, tournament)) or entrants.get(_key(members.get(name, name), tournament), [])
+        if len(found) != 1:
             raise Refused("unknown_entrant", _("No one entrant is called “%(name)s”.") % {"name": name[:100]})
         return found[0]
 

@@ -50,12 +50,15 @@ def import_teams(directory: Directory, records: Sequence[Record]) -> None:
         directory.preview.say(one.record.row, status, f"{team}: {', '.join(player.name for player in one.players)}")
 
 
-def import_entrants(directory: Directory, records: Sequence[Record], tournament: Tournament) -> None:
+def import_entrants(
+    directory: Directory, records: Sequence[Record], tournament: Tournament, *, past: bool = False
+) -> None:
+    """A `past` tournament's list leaves the club's teams and pairs as they are now."""
     preview, written = directory.preview, read_sides(directory, records, tournament.entry)
     entered = {getattr(entrant, f"{tournament.entry}_id"): entrant for entrant in tournament.entrants.all()}
     rows = dict.fromkeys(tournament.entrants.values_list("members__player", flat=True), 0)
     new = []
-    for one, who in zip(written, save_sides(directory, written, tournament.entry), strict=False):
+    for one, who in zip(written, save_sides(directory, written, tournament.entry, past=past), strict=False):
         with preview.reading(row := one.record.row):
             seed, home_club = (
                 read_whole(one.record["seed"], least=1),
@@ -67,7 +70,14 @@ def import_entrants(directory: Directory, records: Sequence[Record], tournament:
             for player in one.players:
                 if rows.setdefault(player.pk, row) != row:
                     raise Refused("entered_already", _("%(name)s is entered already.") % {"name": player})
-            new.append(entries.Entry(who, seed, home_club))
+            new.append(
+                entries.Entry(
+                    who,
+                    seed,
+                    home_club,
+                    roster=[player.pk for player in one.players] if past and tournament.teams else (),
+                )
+            )
             preview.say(row, Status.NEW, str(who))
     if new and not preview.errors:
         entries.enter(tournament, new)
@@ -101,7 +111,11 @@ def _read_teams(directory: Directory, records: Sequence[Record]) -> list[Written
     for record in records:
         with directory.preview.reading(record.row):
             title, _colon, names = (record["team"], "", record.name) if record["team"] else record.name.rpartition(":")
-            team = teams.setdefault(likeness(title), (Written(record, read_name(title)), [])) if title else team
+            team = (
+                teams.setdefault(likeness(title), (Written(record, read_name(title, of_team=True)), []))
+                if title
+                else team
+            )
             if team is None:
                 raise Refused("no_team", _("There is no team's name."))
             team[1].extend((record.row, text) for text in (names, *(record[column] for column in SIDES)) if text)
@@ -131,13 +145,18 @@ def _read_pair(directory: Directory, record: Record) -> Written:
 
 
 def save_sides(
-    directory: Directory, written: Sequence[Written], kind: Tournament.Entry
+    directory: Directory, written: Sequence[Written], kind: Tournament.Entry, *, past: bool = False
 ) -> Sequence[Player | Pair | Team]:
     directory.save()
     if kind == Tournament.Entry.PLAYER:
         return [one.players[0] for one in written]
     if kind == Tournament.Entry.PAIR:
-        return pairs_of(directory.club, [(one.players[0], one.players[1], one.title) for one in written])
+        kept = {frozenset(pair.player_ids) for pair in directory.club.pairs.all()} if past else set()
+        titles = ["" if {player.pk for player in one.players} in kept else one.title for one in written]
+        return pairs_of(
+            directory.club,
+            [(one.players[0], one.players[1], title) for one, title in zip(written, titles, strict=True)],
+        )
     known = Team.objects.of_people().filter(club=directory.club).prefetch_related("roster")
     by_name, teams = {likeness(team.name): team for team in known}, []
     for one in written:
@@ -145,6 +164,6 @@ def save_sides(
         with directory.preview.reading(one.record.row):
             if team.pk and not one.players:
                 one.players = [member.player for member in team.roster.all()]
-            elif team.pk is None or team.player_ids != [player.pk for player in one.players]:
+            elif team.pk is None or not (past or team.player_ids == [player.pk for player in one.players]):
                 save_team(team, name=one.title, players=one.players)
     return teams if all(team.pk for team in teams) else []

@@ -38,14 +38,16 @@ def read_yes(text: str) -> bool:
     return folded(text) in folded("yes y x 1 1.0 true sí verdadero হ্যাঁ ১").split()
 
 
-def read_name(text: str) -> str:
+def read_name(text: str, *, of_team: bool = False) -> str:
+    """A team may well be called "6-6" or "#1 Crew", though not "#REF!"."""
     name = clean_text(text.replace("\N{ZERO WIDTH SPACE}", ""), required=False)
     if not name:
         raise Refused("no_name", _("There is no name."))
     if "\N{REPLACEMENT CHARACTER}" in name or "??" in name or re.search("[ÃÂ][\x80-\xbf]|à[¦§]", name):
         message = _("“%(name)s” has lost some of its letters. Save the original again as XLSX or as CSV UTF-8.")
         raise Refused("garbled_name", message % {"name": name})
-    if not any(map(str.isalpha, name)) or name.startswith("#"):
+    is_odd = not any(map(str.isalpha, name)) or name.startswith("#")
+    if is_odd and not (of_team and re.match(r"#?\d", name)):
         raise Refused("not_a_name", _("“%(name)s” doesn't look like a name.") % {"name": name})
     return name
 

@@ -25,10 +25,12 @@ class Entry:
     seed: int | None = None
     home_club: str = ""
     checked_in: bool = False
+    roster: Sequence[int] = ()
+    """For a team that played with other players than it has now."""
 
     @property
     def player_ids(self) -> list[int]:
-        return [self.who.pk] if isinstance(self.who, Player) else self.who.player_ids
+        return [self.who.pk] if isinstance(self.who, Player) else list(self.roster or self.who.player_ids)
 
 
 def enter(tournament: Tournament, entries: Sequence[Entry]) -> list[Entrant]:

@@ -25,9 +25,9 @@ _active = Prepared(lambda club: Webhook.objects.filter(club=club, active=True).v
 class Audience:
     """A club's active webhooks, read in one query. Ask what it `wants` before building a payload."""
 
-    def __init__(self, club_id: int):
+    def __init__(self, club_id: int, *, is_empty: bool = False):
         self.club_id = club_id
-        self._events = dict(_active(club_id))
+        self._events = {} if is_empty else dict(_active(club_id))
 
     def wants(self, *events: str) -> bool:
         return any(event in wanted for wanted in self._events.values() for event in events)

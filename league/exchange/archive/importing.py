@@ -15,6 +15,7 @@ from league.models import Tournament
 from league.services.changing import changing
 from league.services.seasons import note_champions
 from league.services.settling import rebuild
+from league.services.webhooks import watching
 from matches.models import Exhibition, Match
 
 from .declaring import Faulty, Model, Rows, Table, blaming, renumbered
@@ -61,7 +62,11 @@ def _store(rows: Rows, club: Club) -> None:
             setattr(row, table.fields[name].attname, new[target])
         table.model._base_manager.bulk_update(changed, [name], BATCH)
     for number, tournament in rows[Tournament].items():
-        with blaming(Tournament, number), changing(tournament, keep_draft=True, even_if_closed=True):
+        with (
+            blaming(Tournament, number),
+            watching(tournament, is_news=False),
+            changing(tournament, keep_draft=True, even_if_closed=True),
+        ):
             rebuild(tournament)
     for season in club.seasons.all():
         note_champions(season)

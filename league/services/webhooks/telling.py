@@ -41,13 +41,13 @@ def tell_of_discarded(tournament: Tournament, match_ids: Collection[int]) -> Non
 
 
 @contextmanager
-def watching(tournament: Tournament) -> Iterator[None]:
+def watching(tournament: Tournament, *, is_news: bool = True) -> Iterator[None]:
     """Around a change, under the tournament's lock. Changes within it are told once, as what they came to."""
     watched = _watched.get() or {}
     if tournament.group_id in watched:
         yield
         return
-    audience = Audience(tournament.club_id)
+    audience = Audience(tournament.club_id, is_empty=not is_news)
     outer = _watched.set({**watched, tournament.group_id: audience})
     try:
         # They end in the reverse order: a draw is told first, and the tournament's end last.

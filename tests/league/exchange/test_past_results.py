@@ -216,3 +216,30 @@ def test_third_and_fourth_players_join_a_team_but_no_pair(imported):
     file = "team,player 1,player 2,player 3,player 4\nTigres,Ana,Luis,Eva,Tom"
     assert [error["code"] for error in imported(file, "pairs").errors] == ["not_a_pair"]
     assert imported(file, "teams").lines[0].text == "Tigres: Ana, Luis, Eva, Tom"
+
+
+MEMBERS = "side 1,side 2,points 1,points 2,members 1,members 2\n{},{},100,61,1a / 1b,Eva / Tom\n"
+
+
+def test_old_results_leave_a_teams_roster_as_it_is_today(imported, night):
+    today = night("round_robin", 1, start=False, teams=True)[1].team
+    old = fresh(night, "round_robin", teams=True, team_matches=1)
+    assert statuses(imported(MEMBERS.format("E1", "6-6"), "results", tournament=old.tournament)) == ["new"]
+    assert [member.player.name for member in today.roster.all()] == ["1a", "1b", "1c"]
+    entered = old.tournament.entrants.order_by("pk").values_list("team__name", "members__player__name")
+    assert sorted(entered) == [("6-6", "Eva"), ("6-6", "Tom"), ("E1", "1a"), ("E1", "1b")]
+
+
+def test_old_results_leave_a_pairs_name_as_it_is_today(imported, night):
+    night("round_robin", 1, start=False)
+    old, file = fresh(night, "round_robin"), MEMBERS.format("The old name", "12")
+    assert [statuses(imported(file, "results", tournament=old.tournament)) for _ in range(2)] == [["new"], ["same"]]
+    assert names_and_points(old) == [([["E1"], ["Eva / Tom"]], [100, 61])]
+
+
+def test_results_of_more_draws_than_a_tournament_takes_are_refused(imported, night):
+    old = fresh(night, "swiss", **ALONE)
+    preview = imported(
+        "side 1,side 2,points 1,points 2\n" + "Ana,Luis,100,61\n" * 101, "results", tournament=old.tournament
+    )
+    assert "101 draws, and this tournament takes 100" in str(preview.errors)

@@ -11,6 +11,7 @@ from django.db import connection
 
 from clubs.models import Club, Link, Player, Token
 from clubs.services.accounts import invite
+from clubs.services.webhooks.endpoints import create_webhook
 from league.exchange.archive import export_club, import_club, importing, read_archive
 from league.exchange.archive.tables import TABLES
 from league.models import Tournament
@@ -180,3 +181,10 @@ def test_commands_move_a_club_between_two_data_folders(tmp_path):
     del new["change"][len(old["change"]) :]
     assert new == old
     assert b"no club with the id 2" in tranca("new", "export_club", "--club", 2, "-").stderr
+
+
+def test_import_tells_a_webhook_nothing_of_the_old_results(club, other_club):
+    eventful(club, "knockout").play_out()
+    webhook = create_webhook(other_club, url="https://receiver.example/")
+    importing.import_into(read_archive(export_club(club)), other_club)
+    assert (other_club.tournaments.get().status, webhook.deliveries.count()) == ("finished", 0)
