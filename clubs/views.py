@@ -106,7 +106,7 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
 @private_page
 def mail_page(request: HttpRequest, key: str) -> HttpResponse:
     """Only a POST changes anything, because mail filters open every link."""
-    link = get_object_or_404(Link, key=key, scope=Link.Scope.MAIL, revoked_at=None)
+    link = get_object_or_404(Link, key=key, scope=Link.Scope.MAIL)
     player = get_object_or_404(Player, pk=link.subject_id)
     follow_club(request, player.club.language)
     if request.method == "POST":

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import parseaddr
+from random import random
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -63,17 +64,20 @@ def send_mail(job_id: int) -> datetime | None:
     waiting, until = Mail.objects.filter(job=job_id, ended_at=None), time.monotonic() + STEP_SECONDS
     try:
         with get_connection() as connection:
-            for mail in waiting.select_related("player").order_by("pk"):
+            # Those that have been put off go last, and take turns, so that a slow refusal never blocks the rest.
+            mails, has_ended_one = list(waiting.select_related("player").order_by("pk")), False
+            for mail in sorted(mails, key=lambda one: random() if one.error else -1):
                 if time.monotonic() > until:
-                    return timezone.now()
-                _send(mail, connection)
+                    return timezone.now() + RETRY_AFTER * bool(mail.error and not has_ended_one)
+                has_ended_one |= _send(mail, connection)
     except OSError as error:  # Which is what smtplib's errors are, too.
         waiting.update(error=str(error))
         waiting.filter(created_at__lt=timezone.now() - TRIED_FOR).update(ended_at=timezone.now(), subject="", body="")
     return timezone.now() + RETRY_AFTER if waiting.exists() else None
 
 
-def _send(mail: Mail, connection: BaseEmailBackend) -> None:
+def _send(mail: Mail, connection: BaseEmailBackend) -> bool:
+    """False if it is to be tried again."""
     player, error = mail.player, ""
     # The same at every attempt, so that a mailbox can drop the twin if the worker dies between sending and noting it.
     name, domain = (
@@ -92,8 +96,10 @@ def _send(mail: Mail, connection: BaseEmailBackend) -> None:
         # One address that is refused mustn't hold up the others.
         error = str(refusal)
         if _is_temporary(refusal) and timezone.now() < mail.created_at + TRIED_FOR:
-            return
+            Mail.objects.filter(pk=mail.pk).update(error=error)
+            return False
     Mail.objects.filter(pk=mail.pk).update(ended_at=timezone.now(), subject="", body="", error=error)
+    return True
 
 
 def _is_temporary(refusal: Exception) -> bool:

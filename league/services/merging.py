@@ -2,11 +2,12 @@
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from clubs.errors import Conflict, Refused
-from clubs.models import Club, Player, Unsubscribed
+from clubs.models import Club, Link, Player, Unsubscribed
 from clubs.services.history import note
 from clubs.services.players import save_players
 from league.models import Entrant, EntrantPlayer, Pair, Team, TeamPlayer, Tournament
@@ -26,7 +27,10 @@ def merge_players(keep: Player, duplicate: Player) -> Player:
     if keep.anonymised or duplicate.anonymised:
         raise Conflict("anonymised", _("A player who has been anonymised can't be merged."), "duplicate")
     shared = Tournament.objects.filter(entrants__members__player=keep).filter(entrants__members__player=duplicate)
-    if together := shared.first() or Pair.objects.filter(first__in=both, second__in=both).first():
+    met = Tournament.objects.filter(
+        group__matches__in=keep.seats.filter(match__seats__player=duplicate).values("match")
+    )
+    if together := shared.first() or met.first() or Pair.objects.filter(first__in=both, second__in=both).first():
         message = _("Both are in %(what)s, so they can't be one person.") % {"what": together}
         raise Conflict("different_people", message, "duplicate")
     read_again(duplicate)
@@ -36,6 +40,11 @@ def merge_players(keep: Player, duplicate: Player) -> Player:
     Team.objects.filter(captain=duplicate).update(captain=keep)
     if Unsubscribed.objects.filter(player=duplicate).exists():
         Unsubscribed.objects.get_or_create(player=keep)
+    duplicate.mails.exclude(key__in=keep.mails.values("key")).update(player=keep)
+    # A player has one live link for new mail. The others go on working, for the mail that they were sent in.
+    Link.objects.filter(scope=Link.Scope.MAIL, subject_id=duplicate.pk).update(
+        subject_id=keep.pk, revoked_at=timezone.now()
+    )
     for rows in (TeamPlayer.objects, EntrantPlayer.objects, Entrant.objects, Seat.objects):
         rows.filter(player=duplicate).update(player=keep)
     note(keep.club_id, gettext_noop("Merged %(other)s into %(name)s"), name=keep.name, other=duplicate.name)

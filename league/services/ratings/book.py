@@ -43,7 +43,7 @@ def storing(book: RatingBook, **changes: Any) -> Iterator[None]:
 @transaction.atomic
 def read_again(player: Player) -> None:
     """Call this in the transaction that gives a player's seats to another, before it does. No version shows that."""
-    RatingBook.objects.filter(pk=book_of(player.club_id).pk).update(version=F("version") + 1)
+    RatingBook.objects.filter(pk=book_of(player.club_id).pk).update(version=F("version") + 1, published=False)
     theirs = PlayedMatch.objects.filter(match__in=player.seats.values("match"))
     ReadTournament.objects.filter(tournament__in=theirs.values("tournament")).update(version=0)
     theirs.update(version=0)

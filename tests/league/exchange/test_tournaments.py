@@ -7,6 +7,7 @@ from openpyxl import load_workbook
 from clubs.services.players import create_player, create_players
 from league.exchange.values import read_date, read_whole
 from league.models import Pair
+from league.services.line_ups import replace_player
 from league.services.merging import merge_players
 from league.services.pasting import enter_pasted
 from matches.models import Match
@@ -156,3 +157,12 @@ def test_two_who_played_in_one_tournament_are_not_merged(night, club, refused):
     with refused("different_people"):
         merge_players(cup[1].player, cup[2].player)
     assert merge_players(create_player(club, "Eva"), cup[2].player).entries.count() == 1
+
+
+def test_two_who_sat_at_one_table_are_not_merged_though_one_was_replaced(night, club, refused):
+    cup = night(entrants=2)
+    cup.beat(1, 2)
+    one, other = club.players.filter(name__in=["1a", "2a"]).order_by("name")
+    replace_player(cup[1], one, create_player(club, "Eva"))
+    with refused("different_people"):
+        merge_players(one, other)

@@ -8,10 +8,12 @@ from django.core.mail import EmailMessage
 from django.test import Client
 from django.utils import timezone
 
-from clubs.models import Job, Mail
+from clubs.models import Job, Mail, Unsubscribed
 from clubs.services.mail import send_mail
+from clubs.services.players import create_player
 from league.services.dates import move_fixture
 from league.services.letters import mail_links, mail_what_is_due
+from league.services.merging import merge_players
 from matches.models import Totals
 from tests.pages import press
 from tests.seasons import season_of
@@ -104,6 +106,32 @@ def test_mail_waits_for_a_server_that_is_down_and_a_bad_address_holds_up_nobody(
     with patch.object(EmailMessage, "send", picky):
         assert set(sent()) == {"A2x", "A2y"}
     assert set(sent()) == {"A1y"}
+
+
+def test_slow_refusals_hold_up_nobody_and_are_not_tried_again_at_once(top, mailoutbox):
+    mail_links(top.tournament)
+    real, seconds = EmailMessage.send, [0]
+
+    def slow(message):
+        if message.to[0].startswith("A1"):
+            seconds[0] += 20
+            raise smtplib.SMTPRecipientsRefused({message.to[0]: (451, b"Later")})
+        return real(message)
+
+    with patch.object(EmailMessage, "send", slow), patch("clubs.services.mail.time") as clock:
+        clock.monotonic = lambda: seconds[0]
+        waits = [send_mail(Job.objects.get().pk) - timezone.now() for _ in range(4)]
+    assert (len(mailoutbox), waits[-1]) == (2, timedelta(minutes=5))
+
+
+def test_merged_player_keeps_the_mail_and_the_way_out_of_both(top, sent, club):
+    mail_links(top.tournament)
+    way_out = sent()["A1y"].extra_headers["List-Unsubscribe"].strip("<>")
+    kept = merge_players(create_player(club, "Ana"), club.players.get(name="A1y"))
+    mail_links(top.tournament)
+    assert not sent()
+    assert Client().post(way_out).status_code == 200
+    assert Unsubscribed.objects.get().player == kept
 
 
 def test_without_mail_nothing_is_queued_and_the_links_are_on_the_page(top, sent, wait, settings, desk, api):

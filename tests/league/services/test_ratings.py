@@ -16,7 +16,7 @@ from league.models import Fixture, Outcome, PlayedMatch, Rating, RatingBook, Rat
 from league.ranking.ratings import rate
 from league.services.changing import changing
 from league.services.entries import Entry, enter
-from league.services.line_ups import add_player, name_line_up
+from league.services.line_ups import add_player, drop_player, name_line_up
 from league.services.merging import merge_players
 from league.services.penalties import penalise, reverse_penalty
 from league.services.ratings import reading, replaying, update_ratings, updating, wake_ratings
@@ -25,6 +25,7 @@ from league.services.results import declare_absent
 from league.services.seeding import seed_by_rating
 from league.services.settling import rebuild
 from league.services.sides import pairs_of
+from league.site.verifying import differences
 from matches.models import Match
 from matches.services.sheets import correct_round, date_back, enter_totals, report_round, void_totals
 from tests.night import ALONE, DESK, at_once, won
@@ -127,6 +128,27 @@ def test_team_of_two_needs_no_line_up_and_keeps_its_matches_when_it_grows(club, 
     before = updated(club)
     add_player(cup[1], create_player(club, "Eva"))
     assert (len(before), updated(club)) == (4, before)
+
+
+def test_guessed_line_up_stays_unrated_when_its_team_shrinks_and_grows(club, night):
+    cup = night("round_robin", 2, teams=True, team_matches=1)
+    match = cup.beat(1, 2)
+    name_line_up(match.leg, 2, roster(cup, match, 2)[1:])
+    team = cup[cup.sides(match)[0][0]]
+    drop_player(team, team.members.first().player)
+    assert updated(club) == {}
+    add_player(team, create_player(club, "Eva"))
+    assert updated(club) == {}
+    name_line_up(match.leg, 1, roster(cup, match, 1)[:2])
+    assert len(updated(club)) == 4
+
+
+def test_verify_waits_for_the_ratings_after_a_merge(club, night):
+    cup = night(entrants=2, **ALONE)
+    cup.beat(1, 2)
+    update_ratings(club)
+    merge_players(create_player(club, "Eva"), cup[1].player)
+    assert list(differences()) == []
 
 
 def test_night_that_is_reported_late_is_rated_at_its_date(club, night):
