@@ -102,8 +102,8 @@ def _ways_to_leave(request: HttpRequest, shown: Entrant) -> dict[str, Callable[[
         "sit_out": lambda said: absences.sit_out(shown, by=by, reason=said["reason"]),
         "withdraw": lambda said: absences.withdraw(shown, by=by, **said),
         "disqualify": lambda said: absences.withdraw(shown, by=by, disqualify=True, **said),
-        "return": lambda said: absences.come_back(shown),
-        "reinstate": lambda said: absences.reinstate(shown),
+        "return": lambda said: absences.come_back(shown, reason=said["reason"]),
+        "reinstate": lambda said: absences.reinstate(shown, reason=said["reason"]),
     }
 
 

@@ -188,13 +188,13 @@ class EntrantViewSet(mixins.RetrieveModelMixin, ClubViewSet):
     @action(detail=True, methods=["post"], url_path="return")
     def come_back(self, request: Request, pk: str) -> Response:
         """Take part again. What was missed stays missed."""
-        return self._change(lambda entrant, said: absences.come_back(entrant, draw=said["draw"]))
+        return self._change(lambda entrant, said: absences.come_back(entrant, draw=said["draw"], reason=said["reason"]))
 
     @extend_schema(request=CarefulSerializer, responses=ChangedEntrantSerializer)
     @action(detail=True, methods=["post"])
     def reinstate(self, request: Request, pk: str) -> Response:
         """Take back a withdrawal as a mistake, with the forfeits that it caused."""
-        return self._change(lambda entrant, said: absences.reinstate(entrant))
+        return self._change(lambda entrant, said: absences.reinstate(entrant, reason=said["reason"]))
 
     @extend_schema(request=ReplaceSerializer)
     @action(detail=True, methods=["post"])

@@ -68,30 +68,31 @@ def sit_out(entrant: Entrant, *, by: Actor, draw: int | None = None, reason: str
         _settle_for(entrant)
 
 
-def come_back(entrant: Entrant, *, draw: int | None = None) -> None:
+def come_back(entrant: Entrant, *, draw: int | None = None, reason: str = "") -> None:
     """Take part again from this draw, or else from the first that hasn't begun. What was missed stays missed."""
     tournament = entrant.tournament
     with changing(tournament):
         draw = draw or _first_not_begun(tournament)
-        _end_absences(entrant, entrant.absences.filter(Q(last_draw=None) | Q(last_draw__gte=draw)), draw)
+        _end_absences(entrant, entrant.absences.filter(Q(last_draw=None) | Q(last_draw__gte=draw)), draw, reason)
 
 
-def reinstate(entrant: Entrant) -> None:
+def reinstate(entrant: Entrant, *, reason: str = "") -> None:
     """Take back their latest absence as a mistake, with every forfeit that it caused."""
     with changing(entrant.tournament):
         latest = entrant.absences.last()
         _end_absences(
-            entrant, entrant.absences.filter(pk=latest.pk if latest else 0), latest.first_draw if latest else 1
+            entrant, entrant.absences.filter(pk=latest.pk if latest else 0), latest.first_draw if latest else 1, reason
         )
 
 
-def _end_absences(entrant: Entrant, absences: QuerySet[Absence], draw: int) -> None:
+def _end_absences(entrant: Entrant, absences: QuerySet[Absence], draw: int, reason: str) -> None:
     if not absences:
         raise Conflict("not_away", _("%(name)s isn't away.") % {"name": entrant})
     check_one_team_a_season(entrant.tournament, list(entrant.members.values_list("player", flat=True)))
     absences.filter(first_draw__gte=draw).delete()
     absences.update(last_draw=draw - 1)
-    note_in(entrant.tournament, gettext_noop("Brought %(name)s back from draw %(draw)d"), name=str(entrant), draw=draw)
+    sentence = gettext_noop("Brought %(name)s back from draw %(draw)d")
+    note_in(entrant.tournament, sentence, reason=clean_reason(reason, required=False), name=str(entrant), draw=draw)
     if entrant.tournament.status == Tournament.Status.RUNNING and not entrant.slots.exists():
         admit(entrant.tournament, [entrant])
     _settle_for(entrant)
@@ -108,16 +109,21 @@ def _first_not_begun(tournament: Tournament) -> int:
         return tournament.drawn.count() + 1
     begun = tournament.fixtures.filter(legs__match__points__isnull=False)
     after_all = 1 + (begun.aggregate(draw=Max("draw__number"))["draw"] or 0)
-    return min(after_all, _coming(tournament) or after_all)
+    return max(1 + _nights_past(tournament), min(after_all, _coming(tournament) or after_all))
 
 
 def _coming(tournament: Tournament, **lookups: Any) -> int | None:
     """A season's next matchday with one of these fixtures to play. Some are played early or late, so dates decide."""
     if not tournament.season:
         return None
-    past = sum(night < timezone.now() - NIGHT for night in tournament.season.nights(tournament.drawn.count()))
+    past = _nights_past(tournament)
     to_play = tournament.fixtures.filter(state=Fixture.State.PLAYING, draw__number__gt=past, **lookups)
     return to_play.aggregate(draw=Min("draw__number"))["draw"]
+
+
+def _nights_past(tournament: Tournament) -> int:
+    nights = tournament.season.nights(tournament.drawn.count()) if tournament.season else ()
+    return sum(night < timezone.now() - NIGHT for night in nights)
 
 
 def _settle_for(entrant: Entrant) -> None:

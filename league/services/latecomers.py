@@ -7,8 +7,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from clubs.errors import Conflict
-from clubs.services.history import OPERATOR
-from league.models import Entrant, Fixture, Forfeit, Slot, Tournament
+from league.models import Absence, Entrant, Fixture, Slot, Tournament
 
 from .floor import spare_table
 from .settling import PlayedAlready, settle
@@ -65,11 +64,12 @@ def _take_turns_off(tournament: Tournament, entrant: Entrant) -> bool:
 
 def _open(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
     """These are byes no longer, and nor are the fixtures that their losers drop into."""
-    for slot in Slot.objects.filter(fixture__in=fixtures, entrant__absences__isnull=False).distinct():
-        gone = slot.entrant.absences.filter(last_draw=None).first() if slot.entrant else None
-        if gone and not gone.covers(slot.fixture.draw.number):  # They left after their bye.
-            Forfeit(fixture=slot.fixture, absent=[gone.entrant_id]).signed(OPERATOR).save()
+    gone = Absence.objects.filter(last_draw=None)
+    seated = Slot.objects.filter(fixture__in=fixtures, entrant__in=gone.values("entrant"))
+    for entrant, draw in (left := list(seated.values_list("entrant", "fixture__draw__number"))):
+        gone.filter(entrant=entrant, first_draw__gt=draw).update(first_draw=draw)  # They left after their bye.
     settle(tournament, pk__in=[fixture.pk for fixture in fixtures])
+    settle(tournament, slots__entrant__in=[entrant for entrant, _draw in left])
     for fixture in tournament.fixtures.filter(table=None, legs__number=1).distinct():
         fixture.table, fixture.turn = spare_table(fixture.draw, tournament.tables)
         fixture.save(update_fields=["table", "turn"])

@@ -10,7 +10,7 @@ from clubs.errors import Conflict, Refused
 from clubs.models import Player
 from clubs.services import links
 from clubs.services.history import listed
-from league.models import Entrant, EntrantPlayer, FixtureMatch, Team, Tournament
+from league.models import Entrant, EntrantPlayer, FixtureMatch, Team
 from matches.models import Seat
 from matches.services import seating
 from matches.services.links import live_links
@@ -18,7 +18,7 @@ from matches.services.links import live_links
 from .changing import changing, note_in
 from .entries import check_may_enter
 from .player_links import issue_player_links, player_links
-from .sides import pairs_of, save_team
+from .sides import in_open_seasons, pairs_of, save_team
 
 
 def replace_player(entrant: Entrant, leaving: Player, joining: Player) -> None:
@@ -51,8 +51,11 @@ def add_player(entrant: Entrant, joining: Player) -> None:
 
 
 def _copy_to_team(entrant: Entrant) -> None:
-    """In a running season the team's own roster is who is eligible. Saving the team would otherwise undo the change."""
-    if entrant.team_id and entrant.tournament.season_id and entrant.tournament.status != Tournament.Status.FINISHED:
+    """A team's roster is who is eligible in its season, so saving the team would otherwise undo the change.
+
+    With two seasons at once, the change is for one of them alone.
+    """
+    if entrant.team_id and list(in_open_seasons(entrant.team_id)) == [entrant]:
         team = Team.objects.get(pk=entrant.team_id)
         save_team(team, name=team.name, players=[member.player for member in entrant.members.all()])
 

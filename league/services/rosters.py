@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from clubs.errors import Refused
 from clubs.models import Player
-from league.models import Entrant, Team, Tournament
+from league.models import Team
 from matches.services.changes import lock_group
 
 from .line_ups import drop_player, make_eligible
-from .sides import save_team
+from .sides import in_open_seasons, save_team
 
 
 @transaction.atomic
@@ -20,10 +20,7 @@ def edit_team(team: Team, *, name: str, players: Sequence[Player], captain: Play
     if captain and captain not in players:
         raise Refused("not_a_member", _("The captain has to be on the roster."), "captain")
     team.captain = captain
-    in_seasons = Entrant.objects.filter(
-        team=team.pk or 0, tournament__season__isnull=False, tournament__season__closed_at=None
-    )
-    playing = list(in_seasons.exclude(tournament__status=Tournament.Status.FINISHED).order_by("tournament__group"))
+    playing = list(in_open_seasons(team.pk or 0).order_by("tournament__group"))
     for entrant in playing:
         lock_group(entrant.tournament.group_id)  # All of them before the club, which adding a player locks.
     for entrant in playing:

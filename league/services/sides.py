@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -11,7 +12,7 @@ from clubs.errors import Conflict, Refused
 from clubs.models import Club, Player
 from clubs.services.history import listed, note
 from clubs.text import clean_text
-from league.models import Pair, Team, TeamPlayer, Tournament
+from league.models import Entrant, Pair, Team, TeamPlayer, Tournament
 
 from .player_links import replace_captain_link
 from .relabelling import refresh_entrants
@@ -68,6 +69,12 @@ def save_team(team: Team, *, name: str, players: Sequence[Player]) -> Team:
     TeamPlayer.objects.bulk_create(TeamPlayer(team=team, player=player) for player in players)
     note(team.club_id, gettext_noop("Set the roster of %(name)s: %(names)s"), name=team.name, names=listed(players))
     return team
+
+
+def in_open_seasons(team_id: int) -> QuerySet[Entrant]:
+    """The team's entries in the divisions that it is still playing."""
+    entries = Entrant.objects.filter(team=team_id, tournament__season__isnull=False, tournament__season__closed_at=None)
+    return entries.exclude(tournament__status=Tournament.Status.FINISHED)
 
 
 def _follow_in_tournaments(team: Team, players: Sequence[Player]) -> None:

@@ -42,6 +42,7 @@ def update_tournament(
             raise Conflict("stale", _("The tournament has changed since you read it. Read it again."), "version")
         if tournament.status != Tournament.Status.ENTRIES:
             fill_in_settings(edited, tournament.entrants.count())
+            check_settings(edited)
         changed = {name for name in settings if getattr(tournament, name) != getattr(edited, name)}
         _check_may_change(tournament, edited, changed)
         for name in changed:

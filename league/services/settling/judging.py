@@ -31,14 +31,13 @@ class Loaded:
 
     @property
     def away(self) -> set[int]:
-        """Somebody who leaves keeps a walkover that the desk had given them already."""
+        """Somebody who leaves keeps a walkover that they had already, over a side that sat out or didn't show."""
         absences = [one for one in self.absences if one.covers(self.fixture.draw.number)]
-        if (
-            self.forfeit
-            and self.no_shows
-            and sum(set(side).isdisjoint(self.no_shows) for side in _sides(self.slots)) < 2
-        ):
-            absences = [one for one in absences if one.created_at <= self.forfeit.created_at]
+        sitting_out = [one for one in absences if one.kind == Absence.Kind.SITTING_OUT]
+        causes = [(one.created_at, [one.entrant_id]) for one in sitting_out if self.fixture.section == Section.TABLE]
+        for when, absent in causes + ([(self.forfeit.created_at, self.forfeit.absent)] if self.forfeit else []):
+            if absent and sum(set(side).isdisjoint(absent) for side in _sides(self.slots)) == 1:
+                absences = [one for one in absences if one in sitting_out or one.created_at <= when]
         return {one.entrant_id for one in absences}
 
     def penalties_in(self, leg: FixtureMatch) -> list[Penalty]:

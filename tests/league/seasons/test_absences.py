@@ -35,6 +35,19 @@ def test_team_that_leaves_keeps_a_walkover_that_it_had_been_given(top):
     assert list(differences()) == []
 
 
+def test_team_that_leaves_keeps_a_walkover_over_one_that_sat_out(top):
+    sit_out(fixture_of(top, 1, draw=2).slots.exclude(entrant=top.ids[0]).get().entrant, by=DESK, draw=2)
+    withdraw(top[1], by=DESK)
+    assert forfeited(top, 1) == [1, 3, 4, 5, 6]
+
+
+def test_missed_matchdays_stay_missed_though_nobody_has_reported_them(top):
+    withdraw(top[1], by=DESK)
+    come_back(top[1], reason="paid up")
+    assert forfeited(top, 1) == [1, 2]
+    assert top.tournament.club.changes.latest("pk").reason == "paid up"
+
+
 def test_team_returns_for_the_coming_matchday_though_others_have_played_a_later_one(top):
     early = top.tournament.fixtures.exclude(slots__entrant=top.ids[0]).get(draw__number=5)
     top.tournament.group.matches.filter(leg__fixture=early).update(points=[20, 0])

@@ -1,5 +1,6 @@
 from datetime import UTC, date, datetime, timedelta
 
+import pytest
 from django.utils import timezone
 
 from clubs.services.clubs import update_club
@@ -112,3 +113,11 @@ def test_calendar_publishes_the_draft_that_the_desk_has_arranged(club):
     draft = top.draw(publish=False)
     make_calendar(season)
     assert (top.tournament.drawn.first(), top.status, lower.status) == (draft, "running", "running")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_calendar_fits_the_other_divisions_around_a_draft(club, seed):
+    season, _top, lower = season_of(club, 4, 4, calendar=False, venues={"A1": "El Patio", "B1": "El Patio"})
+    lower.draw(publish=False, seed=seed)
+    make_calendar(season)
+    assert clashes(season.in_order()) == []

@@ -265,9 +265,18 @@ def test_latecomer_has_a_walkover_against_somebody_who_left_after_their_bye(nigh
     cup.enter()
     assert cup[entrants + 1].outcomes.get(draw__number=1).kind == "walkover"
     assert list(differences()) == []
+    absences.reinstate(cup[resting])
+    assert cup.match(resting, entrants + 1).status == "open"
 
 
 def test_draw_is_refused_if_the_numbers_that_it_fills_in_leave_a_playoff_of_one(night, refused):
     cup = night("groups_playoff", 6, qualifiers=1, start=False)
     with refused("playoff_of_one"):
         cup.draw()
+
+
+def test_running_tournament_cant_be_edited_into_a_playoff_of_one(night, refused):
+    edited = night("groups_playoff", 6).tournament
+    edited.groups, edited.qualifiers = None, 1
+    with refused("playoff_of_one"):
+        tournaments.update_tournament(edited)
