@@ -22,6 +22,7 @@ from .sides import import_entrants
 Key = frozenset[str]
 Who = frozenset[frozenset[int]]
 """The entrants on each side, in no order."""
+_PAIRS_PLAYERS = ("pair__first__name", "pair__second__name")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _entrants(tournament: Tournament) -> dict[Key, list[int]]:
     entrants = defaultdict(list)
     for listed in roll_of(tournament).values():
         entrants[_key(listed.name, tournament)].append(listed.id)
-    pairs = tournament.entrants.exclude(pair=None).values_list("pk", "pair__first__name", "pair__second__name")
+    pairs = tournament.entrants.exclude(pair=None).values_list("pk", *_PAIRS_PLAYERS)
     for pk, *names in pairs:
         entrants.setdefault(_key("/".join(names), tournament), [pk])
     return dict(entrants)
@@ -126,12 +127,15 @@ def enter_the_unknown(directory: Directory, results: Sequence[Said], tournament:
 
 
 def identified(results: Sequence[Said], tournament: Tournament, preview: Preview) -> list[Played]:
-    """A pair that has another name now is known by its members."""
-    entrants, played = _entrants(tournament), []
-    members = {name: text for said in results for name, text in said.members.items() if text and not tournament.teams}
+    """A pair is known by its members, where they are given. Its name may be another pair's by now."""
+    entrants, played, pairs = _entrants(tournament), [], defaultdict(list)
+    for pk, *names in tournament.entrants.exclude(pair=None).values_list("pk", *_PAIRS_PLAYERS):
+        pairs[frozenset(map(likeness, names))].append(pk)
+    members = {name: text for said in reversed(results) for name, text in said.members.items() if text}
 
     def entrant(name: str) -> int:
-        found = entrants.get(_key(name, tournament)) or entrants.get(_key(members.get(name, name), tournament), [])
+        found = pairs.get(frozenset(map(likeness, split_names(members.get(name, "")))), [])
+        found = found if len(found) == 1 else entrants.get(_key(name, tournament), [])
         if len(found) != 1:
             raise Refused("unknown_entrant", _("No one entrant is called “%(name)s”.") % {"name": name[:100]})
         return found[0]

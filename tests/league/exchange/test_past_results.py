@@ -243,3 +243,19 @@ def test_results_of_more_draws_than_a_tournament_takes_are_refused(imported, nig
         "side 1,side 2,points 1,points 2\n" + "Ana,Luis,100,61\n" * 101, "results", tournament=old.tournament
     )
     assert "101 draws, and this tournament takes 100" in str(preview.errors)
+
+
+def test_pair_is_known_by_its_members_when_its_label_was_anothers_last_time(imported, night):
+    header = "side 1,side 2,points 1,points 2,members 1,members 2\n"
+    for first, second in (("José / Luis", "Eva / Tom"), ("Eva / Tom", "Jose / Luis")):
+        old = fresh(night, "round_robin")
+        answers = {
+            "who-jose": str(old.tournament.club.players.filter(name="José").values_list("pk", flat=True).first())
+        }
+        file = f"{header}Mesa A,Mesa B,100,61,{first},{second}\n"
+        assert statuses(imported(file, "results", tournament=old.tournament, answers=answers)) == ["new"]
+    [match] = old.matches()
+    assert (match.points, [seat.player.name for seat in match.seats.all()]) == (
+        [100, 61],
+        ["Eva", "José", "Tom", "Luis"],
+    )
