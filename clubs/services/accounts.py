@@ -68,7 +68,10 @@ def withdraw_invitation(invitation: Invitation) -> None:
 def accept_invitation(invitation: Invitation, user: User) -> None:
     if not Invitation.objects.filter(pk=invitation.pk).use():
         raise Conflict("invitation_used", _("This invitation has been used already. Ask for a new one."))
-    Membership.objects.get_or_create(club=invitation.club, user=user, defaults={"role": invitation.role})
+    promoted = {"role": invitation.role} if invitation.role == Membership.Role.ORGANISER else {}
+    Membership.objects.update_or_create(
+        club=invitation.club, user=user, defaults=promoted, create_defaults={"role": invitation.role}
+    )
     note(
         invitation.club_id,
         gettext_noop("Joined, by the invitation for %(name)s"),

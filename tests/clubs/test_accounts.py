@@ -2,12 +2,13 @@ import json
 import re
 from datetime import timedelta
 
+import pytest
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
 from clubs.models import Club, SignInLink, Token, User
-from clubs.services.accounts import installation, make_sign_in_path
+from clubs.services.accounts import accept_invitation, installation, invite, make_sign_in_path
 from tests.conftest import Api
 
 CREDENTIALS = {"username": "rosa", "password": "doble-seis-66"}
@@ -73,3 +74,12 @@ def test_token_is_shown_once_and_can_be_revoked(club, desk):
     Api(token).get("players/")
     desk.post(f"/admin/clubs/club/{club.pk}/tokens/{Token.objects.get().pk}/revoke/")
     Api(token).get("players/", status=401)
+
+
+@pytest.mark.parametrize("roles", [("scorekeeper", "organiser"), ("organiser", "scorekeeper")])
+def test_second_invitation_promotes_and_never_demotes(club, roles):
+    rosa = User.objects.create_user("rosa")
+    for role in roles:
+        invite(club, "Rosa", role)
+        accept_invitation(club.invitations.latest("pk"), rosa)
+    assert club.memberships.get(user=rosa).role == "organiser"
