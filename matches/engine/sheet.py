@@ -1,6 +1,7 @@
 """The score sheet: running totals, who opens next, and when the match is over."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -103,6 +104,17 @@ class Sheet:
                 opener=checked.opener,
             )
         return checked
+
+    def has_the_score_of(self, report: RoundReport) -> bool:
+        """Whether the round of this number gave the same points to the same side, however it was counted."""
+        for entry in self.entries:
+            if entry.number == report.number:
+                with suppress(Refusal):
+                    score = check_round(
+                        self.rules, self.table, replace(report, opener=report.opener or entry.opener)
+                    ).score
+                    return (score.winner, score.points) == (entry.score.winner, entry.score.points)
+        return False
 
     def add(self, report: RoundReport) -> "Sheet":
         checked = self.check_next(report)

@@ -27,6 +27,9 @@ def enter_paper(
             return
         if match.status not in Match.IN_PLAY:
             raise Conflict("match_closed", _("This match is closed, with another result. An organiser can correct it."))
+        if (totals := match.live_totals()) and tuple(totals.points or ()) != paper.totals:
+            message = _("The sheet stands at %(score)s. An organiser can put other totals in its place, with a reason.")
+            raise Conflict("totals_contradict_sheet", message % {"score": "–".join(map(str, totals.points or ()))})
         for number, entry in enumerate(stored.entries, 1):
             line = lines[number - 1] if number <= len(lines) else None
             if line is None or (line.winner, line.points) != (entry.score.winner, entry.score.points):

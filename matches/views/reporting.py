@@ -39,15 +39,22 @@ def take_round(request: HttpRequest, shown: SheetShown, by: Actor) -> RoundForm 
     except Unusual as unusual:
         form.doubt = unusual.message
     except Refused as refused:
+        if isinstance(refused, Conflict) and shown.sheet.has_the_score_of(form.report):
+            _say_counted_once(request, said["number"])  # One side counted pips, say, and the other only points.
+            return None
         refused.show_on(form)
         form.is_stale = isinstance(refused, Conflict)
         form.knows_opener &= refused.field != "opener"
     else:
         if reported.round.report_id != said["report_id"]:
-            message = gettext("Round %(number)d was on the sheet already, just as you have it. It counts once.")
-            messages.info(request, message % {"number": reported.round.number})
+            _say_counted_once(request, reported.round.number)
         return None
     return form
+
+
+def _say_counted_once(request: HttpRequest, number: int) -> None:
+    message = gettext("Round %(number)d was on the sheet already, just as you have it. It counts once.")
+    messages.info(request, message % {"number": number})
 
 
 def preview_round(request: HttpRequest, shown: SheetShown) -> JsonResponse:

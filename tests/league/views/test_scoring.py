@@ -117,3 +117,13 @@ def test_private_link_stays_out_of_caches_search_engines_and_referrers(match):
     headers = phone(match, 1).headers
     assert "no-store" in headers["Cache-Control"]
     assert (headers["X-Robots-Tag"], headers["Referrer-Policy"]) == ("noindex, nofollow", "same-origin")
+
+
+def test_round_that_both_sides_send_counts_once_though_one_counted_the_pips(match):
+    ours, theirs = (Client().get(link_to(match, side)) for side in (1, 2))
+    press(ours, ADD, winner="1", points="21")
+    page = press(theirs, ADD, **PIPS)
+    assert "It counts once" in words(page)
+    page = press(theirs, ADD, **PIPS | {"pips_4": "7"})
+    assert "it isn't the same" in words(page)
+    assert match.rounds.count() == 1

@@ -1,8 +1,9 @@
 import pytest
 
-from matches.engine import RoundReport
+from matches.engine import PaperLine, RoundReport
 from matches.models import Match
 from matches.services import sheets
+from matches.services.paper import enter_paper
 from tests.night import DESK, side, won
 
 
@@ -134,3 +135,15 @@ def test_totals_overrule_a_sheet_only_with_a_reason_and_can_be_taken_back(match,
     sheets.enter_totals(match.pk, [61, 104], by=DESK, reason="the paper sheet")
     sheets.void_totals(match.pk, by=DESK, reason="wrong table")
     assert (now(match).status, now(match).points) == ("open", [70, 0])
+
+
+def test_paper_sheet_never_confirms_a_sides_other_totals(match, refused):
+    sheets.report_round(match.pk, won(1, 60), by=side(1))
+    sheets.enter_totals(match.pk, [60, 105], by=side(2))
+    with refused("totals_contradict_sheet"):
+        enter_paper(match.pk, [PaperLine(1, 60), PaperLine(1, 45)], by=DESK)
+    sheets.void_totals(match.pk, by=DESK, reason="not what the paper says")
+    sheets.report_round(match.pk, won(1, 45), by=side(1))
+    sheets.enter_totals(match.pk, [90, 105], by=side(2), reason="we won")
+    with refused("totals_contradict_sheet"):
+        enter_paper(match.pk, [PaperLine(1, 60), PaperLine(1, 45)], by=DESK)
