@@ -51,6 +51,29 @@ def test_refused_or_doubled_sheet_never_spills_into_another_match(at_desk, club)
     expect(desk.locator("[name=points_1]")).to_have_value("120")
 
 
+def test_line_whose_answer_was_lost_goes_back_to_its_own_match(at_desk, club):
+    league = club.start("round_robin", names(8))
+    desk = at_desk(f"/admin/league/tournament/{league}/entry/")
+    first = desk.locator("#due [data-table='1']").first.get_attribute("data-match")
+    desk.evaluate("""() => { const real = fetch; fetch = (address, options) =>
+        real(address, options).then((got) => (options.body ? ((fetch = real), Promise.reject()) : got)); }""")
+    desk.keyboard.type("1\n104\n61\n")
+    expect(desk.locator(f"#due [data-match='{first}']")).to_have_count(0)
+    desk.keyboard.press("Escape")
+    desk.get_by_role("button", name="Save, and next table").click()
+    expect(desk.locator("#log .success")).to_contain_text("104")
+    assert [one["id"] for one in club.matches(league, "finished")] == [int(first)]
+
+
+def test_double_click_sends_a_form_once(at_desk, club):
+    desk, posts = at_desk(f"/admin/league/tournament/{club.start('knockout', names(4))}/desk/"), []
+    desk.route("**/clock/", lambda route: posts.append(route.fulfill(status=204)))  # The page stays, as if waiting.
+    for _ in range(2):
+        desk.get_by_role("button", name="Start").click()
+    desk.wait_for_timeout(500)
+    assert len(posts) == 1
+
+
 def test_clock_runs_on_the_desk_and_on_the_phones(at_desk, visit, club):
     cup = club.start("knockout", names(4))
     desk, phone = at_desk(f"/admin/league/tournament/{cup}/desk/"), visit(club.matches(cup)[0]["sides"][0]["link"])

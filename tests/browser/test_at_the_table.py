@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -119,6 +121,47 @@ def test_queued_round_that_is_refused_comes_back_to_the_form_and_the_next_waits(
     add(phone, US, 20)
     expect(phone.get_by_text(f"Last: 30 to {THEM}")).to_be_visible()
     assert rounds(club, match) == [(1, 20), (2, 30)]
+
+
+def test_queued_rounds_wait_and_outlast_a_reload_when_the_other_phone_has_taken_a_number(visit, club, match):
+    phone = visit(match["sides"][0]["link"])
+    phone.context.set_offline(True)
+    add(phone, US, 20)
+    add(phone, THEM, 30)
+    club.call(f"matches/{match['id']}/rounds/", {"winner": 2, "points": 30})
+    phone.context.set_offline(False)
+    expect(phone.locator("#outbox")).to_contain_text("+20 (not taken")
+    phone.reload()
+    expect(phone.locator("[name=points]")).to_have_value("20")
+    phone.wait_for_timeout(3500)  # Past the next retry.
+    assert rounds(club, match) == [(2, 30)]
+    phone.get_by_role("listitem").filter(has_text="+30 (waits").get_by_role("button").click()
+    button(phone, "Add the round").click()
+    expect(phone.get_by_text(f"Last: 20 to {US}")).to_be_visible()
+    assert (rounds(club, match), phone.evaluate("localStorage.length")) == ([(2, 30), (1, 20)], 0)
+
+
+def test_queued_round_is_sent_from_the_link_that_replaces_its_own(visit, club, match):
+    phone = visit(match["sides"][0]["link"])
+    phone.context.set_offline(True)
+    add(phone, US, 20)
+    new = club.call(f"matches/{match['id']}/new_link/", {"side": 1})["sides"][0]["link"]
+    phone.context.set_offline(False)
+    expect(phone.get_by_text("This link no longer works")).to_be_visible()
+    phone.goto(urlsplit(new).path)
+    expect(phone.get_by_text(f"Last: 20 to {US}")).to_be_visible()
+
+
+def test_round_that_came_too_late_is_in_nobodys_way_when_the_match_reopens(visit, club, match):
+    phone = visit(match["sides"][0]["link"])
+    phone.context.set_offline(True)
+    add(phone, US, 20)
+    club.call(f"matches/{match['id']}/totals/", {"points": [0, 100]})
+    phone.context.set_offline(False)
+    expect(phone.locator("#outbox")).to_contain_text("(not taken")
+    club.call(f"matches/{match['id']}/totals/void/", {"reason": "wrong table"})
+    add(phone, THEM, 30)
+    expect(phone.get_by_text(f"Last: 30 to {THEM}")).to_be_visible()
 
 
 def test_queued_round_that_comes_after_the_end_stays_on_the_phone(visit, club, match):

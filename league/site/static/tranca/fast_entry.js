@@ -13,12 +13,14 @@
   const inLatinDigits = (text) => text.trim().replace(/[০-৯]/g, (digit) => digit.charCodeAt(0) - "০".charCodeAt(0));
   const shownScores = () => scores.filter((score) => !score.closest("[hidden]"));
 
-  function lookUp() {
+  // A line that is put back keeps its own match. It may have been saved after all, and then the table's next is due.
+  function lookUp(own) {
     const number = inLatinDigits(table.value);
-    const due = [...document.querySelectorAll("#due [data-table]")].find((one) => one.dataset.table === number && !sent.has(one.dataset.match));
+    const fits = ({ dataset }) => (own ? dataset.match === own : dataset.table === number && !sent.has(dataset.match));
+    const due = [...document.querySelectorAll("#due [data-table]")].find(fits);
     const names = [...(due?.querySelectorAll("[data-name]") ?? [])].map((name) => name.textContent);
-    match.value = due?.dataset.match ?? "";
-    check.textContent = due?.querySelector("[data-note]").textContent ?? (number && form.dataset.nobody);
+    match.value = own || (due?.dataset.match ?? "");
+    check.textContent = due?.querySelector("[data-note]").textContent ?? (number && !own ? form.dataset.nobody : "");
     scores.forEach((score, side) => {
       score.labels[0].textContent = names[side] ? `${side + 1}. ${names[side]}` : labels[side];
       score.closest(".field").hidden = Boolean(due) && side >= names.length;
@@ -28,7 +30,7 @@
   function putBack(typed) {
     for (const field of [table, ...scores, rounds]) field.value = typed.get(field.name);
     timeRanOut.checked = typed.has(timeRanOut.name);
-    lookUp();
+    lookUp(typed.get("match"));
     if (rounds.value) openRounds();
     else scores[0].select();
   }
@@ -70,7 +72,7 @@
     }
     // In a round robin a table's next match is due as soon as one is in, so a sheet that is typed twice would settle it.
     const written = [...scores, rounds].map((field) => field.value).join();
-    if (lastScores.get(table.value) === written && match.value && check.textContent !== form.dataset.twice) {
+    if (lastScores.get(table.value) === written && check.textContent !== form.dataset.twice) {
       return (check.textContent = form.dataset.twice);
     }
     lastScores.set(table.value, written);
@@ -99,7 +101,7 @@
     event.preventDefault();
   });
 
-  table.addEventListener("input", lookUp);
+  table.addEventListener("input", () => lookUp());
   // A match that has left the list is done with. If it comes back, by a correction, it is due again.
   document.addEventListener("tranca:swapped", () => {
     for (const id of sent) if (!document.querySelector(`#due [data-match="${id}"]`)) sent.delete(id);

@@ -32,6 +32,15 @@
     if (document.execCommand("copy")) button.textContent = button.dataset.copied;
   });
 
+  // A double click would give two penalties. This runs last, so it passes over the forms that a script sends.
+  let justSent;
+  addEventListener("submit", (event) => {
+    if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+    if (justSent === event.target) return event.preventDefault();
+    justSent = event.target;
+    setTimeout(() => (justSent = null), 3000);
+  });
+
   const zone = document.querySelector("[data-guess-time-zone]");
   const guess = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone?.value === "UTC" && [...zone.options].some((option) => option.value === guess)) zone.value = guess;
