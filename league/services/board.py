@@ -147,7 +147,7 @@ def group_name(group: int) -> str:
 
 def _fixtures(tournament: int, drafts: bool, **lookups: Any) -> QuerySet[Fixture]:
     published = Q() if drafts else Q(draw__published_at__isnull=False)
-    return Fixture.objects.filter(published, tournament=tournament, **lookups)
+    return Fixture.objects.filter(published, draw__tournament=tournament, **lookups)
 
 
 @Prepared

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
+from league import models
 from league.formats.plan import Section
 from league.models import Deduction, Fixture, Slot, Tournament
 from league.ranking.measures import Field, Measure
@@ -32,7 +33,7 @@ class Standings:
     def group_of(self) -> dict[int, int]:
         if self.tournament.format != Tournament.Format.GROUPS_PLAYOFF:
             return {}
-        slots = Slot.objects.filter(fixture__tournament=self.tournament, fixture__draw__number=1)
+        slots = Slot.objects.filter(fixture__draw__tournament=self.tournament, fixture__draw__number=1)
         return dict(slots.exclude(fixture__draw__published_at=None).values_list("entrant", "fixture__group"))
 
     @cached_property
@@ -49,7 +50,7 @@ class Standings:
         """Of those who are in a bracket."""
         if not (self.tournament.is_bracket or self.tournament.has_playoff):
             return {}
-        slots = Slot.objects.filter(fixture__tournament=self.tournament, fixture__draw__is_knockout=True)
+        slots = Slot.objects.filter(fixture__draw__tournament=self.tournament, fixture__draw__is_knockout=True)
         rows = slots.exclude(fixture__draw__published_at=None).values_list(
             "entrant", "fixture__draw__number", "fixture__section", "fixture__state", "place", "source__draw__number"
         )
@@ -89,7 +90,7 @@ class Standings:
         return self._measured(in_bracket=None) if self.tournament.has_playoff else self.field
 
     def _measured(self, *, in_bracket: bool | None) -> Field:
-        outcomes = self.tournament.outcomes.order_by("pk")
+        outcomes = models.Outcome.objects.filter(draw__tournament=self.tournament).order_by("pk")
         if in_bracket is not None:
             outcomes = outcomes.filter(draw__is_knockout=in_bracket)
         if self.as_of is not None:

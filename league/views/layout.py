@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from league.formats.plan import Section
-from league.models import Tournament
+from league.models import Fixture, Tournament
 from league.ranking.standings import Row
 from league.services.board import Card, Side
 from league.services.roll import Listed, Roll
@@ -25,7 +25,8 @@ class Stages:
 
     @cached_property
     def _fixtures(self) -> dict[tuple[int, Section], int]:
-        fixtures = self._tournament.fixtures.filter(Q() if self._drafts else Q(draw__published_at__isnull=False))
+        published = Q() if self._drafts else Q(draw__published_at__isnull=False)
+        fixtures = Fixture.objects.filter(published, draw__tournament=self._tournament)
         parts = fixtures.values_list("draw__number", "section").annotate(Count("pk")).order_by("draw__number")
         return {(draw, Section(section)): count for draw, section, count in parts}
 

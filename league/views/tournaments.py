@@ -3,12 +3,12 @@
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Min, Sum
+from django.db.models import Exists, Min, OuterRef, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 
 from clubs.precedence import give_way
 from league.formats.plan import Section
-from league.models import Fixture, Tournament
+from league.models import Fixture, Outcome, Tournament
 from league.services.board import cards_of, group_name
 from league.services.roll import roll_of
 from league.services.standings import Standings
@@ -64,7 +64,8 @@ def one_draw(tournament: Tournament, number: int | None, *, drafts: bool = False
     """The fixtures of the draw that is asked for, or else of the one that is being played."""
     stages = layout.Stages(tournament, drafts=drafts)
     if number not in stages.draws:
-        in_play = tournament.fixtures.filter(draw__number__in=stages.draws).exclude(state=Fixture.State.DECIDED)
+        shown = Fixture.objects.filter(draw__tournament=tournament, draw__number__in=stages.draws)
+        in_play = shown.exclude(state=Fixture.State.DECIDED)
         number = in_play.aggregate(first=Min("draw__number"))["first"] or max(stages.draws, default=0)
     cards = cards_of(tournament, roll_of(tournament), drafts=drafts, draw__number=number)
     return {
@@ -119,10 +120,11 @@ def standings_shown(tournament: Tournament, as_of: int | None = None) -> dict[st
         getattr(ranked, step)
         give_way()
     qualifying = (tournament.qualifiers or 0) if tournament.has_playoff else 0
+    with_results = tournament.drawn.filter(Exists(Outcome.objects.filter(draw=OuterRef("pk"))))
     shown: dict[str, Any] = {
         "as_of": as_of,
         "roll": ranked.roll.values(),
-        "draws": list(tournament.outcomes.values_list("draw__number", flat=True).distinct().order_by("draw__number")),
+        "draws": list(with_results.order_by("number").values_list("number", flat=True)),
         "notes": figures.notes(ranked),
         "order": [MEASURES[measure][0] for measure in tournament.measures],
         "champions": champions(tournament, ranked) if as_of is None else [],

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import pytest
@@ -67,6 +68,19 @@ def test_each_page_makes_as_many_queries_for_512_entrants_as_for_8(night, client
             counts[-1].append(len(queries))
     assert counts[0] == counts[1]
     assert max(counts[0]) <= 28
+
+
+@pytest.mark.parametrize("format", ["knockout", "swiss", "groups_playoff"])
+def test_standings_and_matches_join_only_their_own_draws(night, client, format):
+    """Unless it is told whose they are, PostgreSQL reads every draw that was ever made."""
+    cup = night(format, 8)
+    enter_totals(cup.matches()[0].pk, [100, 0], by=DESK)
+    with CaptureQueriesContext(connection) as queries:
+        for page in ("standings", "matches"):
+            client.get(f"{cup.tournament.get_absolute_url()}{page}/")
+    joining = [query["sql"] for query in queries if 'JOIN "league_draw"' in query["sql"]]
+    assert joining
+    assert [sql for sql in joining if not re.search(r'("league_draw"|U1)\."tournament_id" =', sql)] == []
 
 
 def test_private_tournament_appears_nowhere_but_to_its_organisers(night, client, outsider, desk):
