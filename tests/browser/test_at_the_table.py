@@ -152,25 +152,16 @@ def test_queued_round_is_sent_from_the_link_that_replaces_its_own(visit, club, m
     expect(phone.get_by_text(f"Last: 20 to {US}")).to_be_visible()
 
 
-def test_round_that_came_too_late_is_in_nobodys_way_when_the_match_reopens(visit, club, match):
-    phone = visit(match["sides"][0]["link"])
-    phone.context.set_offline(True)
-    add(phone, US, 20)
-    club.call(f"matches/{match['id']}/totals/", {"points": [0, 100]})
-    phone.context.set_offline(False)
-    expect(phone.locator("#outbox")).to_contain_text("(not taken")
-    club.call(f"matches/{match['id']}/totals/void/", {"reason": "wrong table"})
-    add(phone, THEM, 30)
-    expect(phone.get_by_text(f"Last: 30 to {THEM}")).to_be_visible()
-
-
-def test_queued_round_that_comes_after_the_end_stays_on_the_phone(visit, club, match):
+def test_round_that_came_too_late_stays_on_the_phone_and_blocks_no_reopened_match(visit, club, match):
     phone = visit(match["sides"][0]["link"])
     phone.context.set_offline(True)
     add(phone, US, 20)
     club.call(f"matches/{match['id']}/totals/", {"points": [0, 100]})
     phone.context.set_offline(False)
     expect(phone.locator("#outbox")).to_contain_text(f"{US} +20 (not taken")
+    club.call(f"matches/{match['id']}/totals/void/", {"reason": "wrong table"})
+    add(phone, THEM, 30)
+    expect(phone.get_by_text(f"Last: 30 to {THEM}")).to_be_visible()
 
 
 def test_rare_round_is_asked_about(visit, club, match):
